@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fab.pipeline.measuring import check as check
     from fab.pipeline.measuring import odds as odds
     from fab.pipeline.rolling import rolls as rolls
+    from fab.pipeline.second_core import SecondCore as SecondCore
     from fab.pipeline.solution import Solution as Solution
     from fab.pipeline.solving import Solutions as Solutions
     from fab.pipeline.solving import solve as solve
@@ -34,6 +35,7 @@ _EXPORTS = {
     "pipeline.solving": ("Solutions", "solve"),
     "pipeline.rolling": ("rolls",),
     "pipeline.testing": ("test",),
+    "pipeline.second_core": ("SecondCore",),
     "pipeline.solution": ("Solution",),
     "pipeline.starting": ("new", "shapes"),
     "chances.distribution": ("Distribution",),

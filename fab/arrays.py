@@ -28,3 +28,14 @@ def basis(normals: Floats) -> Floats:
 def spread(normals: Floats) -> Floats:
     """(3,) rising: how much (n, 3) unit normals face along each of their main directions."""
     return np.linalg.eigvalsh(normals.T @ normals).astype(np.float64)
+
+
+def in_any(*indices: ArrayLike) -> Ints:
+    """Their union, rising. numpy's own set functions would first import its masked arrays."""
+    return np.flatnonzero(np.bincount(np.concatenate(indices).astype(np.int64)))
+
+
+def without(indices: ArrayLike, others: ArrayLike) -> Ints:
+    """Rising, and each once."""
+    found = in_any(indices)
+    return found[~np.isin(found, in_any(others), kind="table")]

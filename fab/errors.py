@@ -71,6 +71,8 @@ def suggest(word: str, known: Iterable[str], otherwise: str) -> str:
 
     by_folded = {name.casefold(): name for name in known}
     near = get_close_matches(word.casefold()[:100], by_folded, n=3, cutoff=0.6)
-    if not near:
-        return otherwise
-    return "Did you mean " + " or ".join(f'"{by_folded[name]}"' for name in near) + "?"
+    return did_you_mean(by_folded[name] for name in near) if near else otherwise
+
+
+def did_you_mean(names: Iterable[str]) -> str:
+    return "Did you mean " + " or ".join(f'"{name}"' for name in names) + "?"

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from fab import limits
-from fab.errors import BadInput, suggest
+from fab.errors import BadInput, did_you_mean, suggest
 
 PREFIX = "lucide:"
 _NEAR_NAMES = 3
@@ -74,7 +74,7 @@ def _rank(word: str, name: list[str], tags: list[str]) -> int:
 def _near_names(wanted: str) -> str:
     remedy = "`fab icons WORD` searches them"
     if tagged := icons(wanted[: limits.LABEL_LENGTH])[: _NEAR_NAMES * bool(wanted)]:
-        return "Did you mean " + " or ".join(f'"{icon.name}"' for icon in tagged) + "?"
+        return did_you_mean(icon.name for icon in tagged)
     bare = suggest(wanted, (icon.name.removeprefix(PREFIX) for icon in icons()), remedy)
     return re.sub(r'"([^"]+)"', rf'"{PREFIX}\1"', bare)
 

@@ -2,12 +2,13 @@ import io
 import os
 import subprocess
 import sys
+import time
+from functools import partial
 
 import pytest
 from PIL import Image
 
 import fab
-from fab.pipeline.second_core import second_core
 
 
 def test_every_export_is_a_function_or_a_type():
@@ -59,11 +60,39 @@ def test_the_command_on_two_cores_writes_what_the_api_writes_on_one(run_fab, tmp
 
 
 def test_an_error_on_the_second_core_keeps_its_line(run_fab, tmp_path):
-    (tmp_path / "a.toml").write_text("[dice.d120]\n[dice.d6]\nmark_scale = 9")
-    assert "a.toml:3: dice.d6.mark_scale" in run_fab("build", "a.toml", status=1).stderr
+    (tmp_path / "a.toml").write_text("[dice.d120]\n[dice.d20]\nmark_scale = 9")
+    assert "a.toml:3: dice.d20.mark_scale" in run_fab("build", "a.toml", status=1).stderr
 
 
-def test_a_second_process_that_dies_gives_a_message(monkeypatch):
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    with pytest.raises(fab.Unmet, match="was stopped"), second_core() as spare:
-        spare.submit(os._exit, 1).result()
+def test_a_second_process_that_dies_gives_a_message():
+    with pytest.raises(fab.Unmet, match="was stopped"), fab.SecondCore() as spare:
+        spare.submit(partial(os._exit, 1))()
+
+
+def test_shared_jobs_are_each_done_once_and_come_back_in_order(tmp_path):
+    folders = [tmp_path / str(number) for number in range(40)]
+    with fab.SecondCore() as spare:
+        other = spare.submit(os.getpid)()
+        jobs = [*map(partial(partial, os.mkdir), folders), partial(int, 1), os.getpid]
+        results = spare.shared([partial(wait_for, folders[0]), *jobs], kept=1)
+        assert [*results] == [*[None] * 41, 1, other]
+
+
+def wait_for(path):
+    while not path.exists():
+        time.sleep(0.01)
+
+
+def test_a_busy_second_process_is_not_waited_for():
+    with fab.SecondCore() as spare:
+        spare.submit(partial(time.sleep, 3600))
+        assert [*spare.shared([os.getpid] * 3, kept=1)] == [os.getpid()] * 3
+
+
+def test_one_second_core_serves_several_builds_even_after_an_error(tmp_path):
+    bad = {"dice": {"d6": {"mark_scale": 9}, "d20": {}, "d30": {}}}
+    with fab.SecondCore() as spare:
+        with pytest.raises(fab.Unmet, match=r"d6\.mark_scale"):
+            fab.build(bad, tmp_path, spare=spare)
+        built = fab.build({"dice": {"d8": {}, "d12": {}, "d20": {}}}, tmp_path, spare=spare)
+    assert [len(die.values) for die in built.values()] == [8, 12, 20]

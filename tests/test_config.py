@@ -4,7 +4,7 @@ import tomllib
 import jsonschema
 import pytest
 
-from fab import config
+from fab.config import loading
 from fab.config.files import examples
 from fab.errors import BadInput, FabError
 
@@ -25,7 +25,7 @@ layout = "as listed"
 def load(tmp_path, text):
     path = tmp_path / "set.toml"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return config.load(path)
+    return loading.load(path)
 
 
 def meaning(spec):

@@ -9,7 +9,7 @@ import pytest
 from fab.chances.contest import contest
 from fab.chances.distribution import Distribution
 from fab.chances.notation import parse_target
-from fab.config import spec_from
+from fab.config.loading import spec_from
 from fab.outputs.figures import set_figures
 from fab.pipeline.numbering import solve_set
 from fab.pipeline.together import head_to_head

@@ -13,7 +13,7 @@ from fab.art.text import installed
 from fab.art.text.fonts import load_font
 from fab.art.text.runs import runs
 from fab.art.text.shaping import text_outline
-from fab.config import load
+from fab.config.loading import load
 from fab.errors import BadInput
 from fab.pipeline.remembering import Memory
 from fab.server.watching import named_files

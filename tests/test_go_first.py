@@ -8,7 +8,8 @@ import pytest
 
 import fab
 from fab.chances.contest import contest
-from fab.config import find_config, load
+from fab.config.files import find_config
+from fab.config.loading import load
 from fab.solver.go_first import go_first_question
 from fab.solver.go_first.quadrature import quadratures
 from fab.solver.steps import Meter

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from fab.outputs import png
 from fab.outputs.render import picture
-from fab.outputs.render.raster import Samples, visible
+from fab.outputs.render.raster import Samples, planes_through, visible
 
 COLOURS = '[every_die]\ncolor = "blue"\nink = "red"\n'
 
@@ -91,7 +91,7 @@ def test_ivory_and_black_stand_out_and_cast_shadows(make_set):
 
 def test_the_nearest_triangle_wins_each_pixel():
     corners = np.random.default_rng(2).uniform((1, 1, 0.1), (39, 29, 0.9), (25, 3, 3))
-    seen = visible(corners, np.zeros(25, dtype=bool), 40, 30).ravel()
+    seen = visible(corners.T, np.zeros(25, dtype=bool), 40, 30).ravel()
     y, x = np.divmod(np.arange(1200), 40)
     flat = np.concatenate([corners[..., :2], np.ones((25, 3, 1))], axis=2)
     weights = np.stack([x, y, np.ones(1200)], axis=1) @ np.linalg.inv(flat)
@@ -99,7 +99,7 @@ def test_the_nearest_triangle_wins_each_pixel():
     covered = seen >= 0
     assert covered.tolist() == (nearness.max(axis=0) > 0).tolist()
     assert seen[covered].tolist() == nearness.argmax(axis=0)[covered].tolist()
-    blended = Samples(seen, x, y).where(covered).blend(corners, corners[..., 2])
+    blended = Samples(seen, x, y).on(planes_through(corners.T, corners.T[2:])[0])[covered]
     assert np.allclose(blended, nearness.max(axis=0)[covered], atol=1e-4)
-    in_front = visible(corners, np.arange(25) == 3, 40, 30).ravel()
+    in_front = visible(corners.T, np.arange(25) == 3, 40, 30).ravel()
     assert in_front.tolist() == np.where(nearness[3] > 0, 3, seen).tolist()

@@ -18,8 +18,8 @@ from urllib.request import url2pathname
 
 import pytest
 
-from fab.config import load
 from fab.config.files import examples
+from fab.config.loading import load
 from fab.errors import BadInput
 from fab.pipeline.remembering import Memory
 from fab.server.config_file import ConfigFile

@@ -12,7 +12,7 @@ from fab import shapes, solve
 from fab.chances.distribution import Distribution
 from fab.chances.notation import parse_target
 from fab.cli import fab
-from fab.config import spec_from
+from fab.config.loading import spec_from
 from fab.errors import BadInput, Unmet
 from fab.pipeline import numbering
 from fab.pipeline.numbering import solve_set

@@ -25,7 +25,7 @@ from fab.solids.blank import Blank, make_blank
 
 
 def require_drawable(specs: Sequence[DieSpec]) -> None:
-    """Read the fonts and pictures, so that a fault in one shows before a long search."""
+    """Read every font and picture that is named, whether or not a face shows it."""
     motifs = Motifs()
     for spec in specs:
         for symbol in spec.art.symbols_named(spec.numbering.given):

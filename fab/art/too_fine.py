@@ -9,7 +9,7 @@ from fab.art import design_die
 from fab.art.fineness import fineness
 from fab.art.slots import quoted
 from fab.errors import Unmet
-from fab.model import Design, DieSpec, Output
+from fab.model import Design, DieSpec, Output, value_order
 from fab.words import joined_with_and
 
 _FINEST_IN_RESIN_MM = 0.15
@@ -50,7 +50,7 @@ def _has_strokes(design: Design) -> bool:
 def _by_name(design: Design) -> dict[str, tuple[float, float]]:
     """The thinnest stroke and wall of each value's marks."""
     die, found = design.die, {}
-    for value in sorted(set(die.values), key=lambda value: (isinstance(value, str), value)):
+    for value in sorted(dict.fromkeys(die.values), key=value_order):
         own = [
             replace(artwork, marks=marks)
             for artwork in design.artworks

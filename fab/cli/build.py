@@ -1,11 +1,16 @@
 """`fab build`"""
 
-from contextlib import ExitStack
+import os
+from contextlib import nullcontext
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import click
 
 from fab.cli.console import progress_bar
+
+_FOR_THE_SECOND_CORE = ("fab.pipeline.building", "fab.outputs.pdf", "fab.outputs.html")
 
 
 @click.command("build")
@@ -21,19 +26,19 @@ def command(config: str, out: str | None, formats: str | None) -> None:
 
     A bare name that is not a file here is looked for in ./configs/, then among the examples.
     """
-    with ExitStack() as stack:
-        spare = None
-        # STLs alone are done before a second process would be any help.
-        if formats != "stl":
-            from fab.pipeline.second_core import second_core
+    from fab.pipeline.second_core import SecondCore
 
-            spare = stack.enter_context(second_core())
+    with SecondCore() if (os.cpu_count() or 1) > 1 else nullcontext() as spare:
+        # Both processes then import at once. STLs alone may be done before that would help.
+        if spare and formats != "stl":
+            spare.meanwhile([partial(import_module, module) for module in _FOR_THE_SECOND_CORE])
         from fab.cli.summary import summary
-        from fab.config import find_config
+        from fab.config.files import find_config
         from fab.pipeline.api import build
 
         found = find_config(config)
-        result = build(found, out, formats, stack.enter_context(progress_bar()), spare)
+        with progress_bar() as progress:
+            result = build(found, out, formats, progress, spare)
     if found != Path(config):
         click.echo(f"Using {found}")
     click.echo("\n".join(summary(result)))

@@ -1,11 +1,16 @@
 """Finding the files that a user names: configs, packaged examples, and paths inside a config."""
 
 import re
+from collections.abc import Mapping
 from os.path import expanduser
 from pathlib import Path
+from typing import Any
 
 from fab.errors import BadInput, suggest
 from fab.icon_set import names_icon
+
+ConfigSource = str | Path | Mapping[str, Any]
+"""A file, an example's name, or a program's tables."""
 
 _PICTURE_FILE = re.compile(r"(?i).\.(svgz?|png|jpe?g|webp|gif|bmp|tiff?|avif|heic|eps|pdf)\s*$")
 """With kinds that fab cannot read, so that they are refused and not engraved as words."""

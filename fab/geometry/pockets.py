@@ -92,7 +92,7 @@ def _levels(top: list[Floats], bottom: list[Floats], depth: float) -> Floats:
 
 
 def _upright(mark: Engraving) -> Pocket:
-    rims = outline.rings(mark.outline)
+    rims = mark.rings
     lid = triangulate(rims)
     ends = list(accumulate(map(len, rims)))
     count = ends[-1]

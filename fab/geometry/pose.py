@@ -45,7 +45,8 @@ def stand(meshes: Sequence[Mesh], turn: Floats) -> list[Mesh]:
     floor = (meshes[0].vertices @ turn[2]).min()
     standing = []
     for mesh in meshes:
-        vertices = mesh.vertices @ turn.T - (0, 0, floor)
+        vertices = mesh.vertices @ turn.T
+        vertices[:, 2] -= floor
         # Without the turn's rounding errors, the whole bottom face is exactly on the bed.
         vertices[vertices[:, 2] < 1e-9, 2] = 0
         standing.append(Mesh(vertices, mesh.triangles))

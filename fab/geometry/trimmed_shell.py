@@ -9,12 +9,12 @@ from functools import lru_cache
 from math import ceil
 
 import numpy as np
-from manifold3d import Manifold
 
 from fab.arrays import Floats, unit
 from fab.geometry.shell import Shell, corner_directions
 from fab.solids.arcs import between, steps_along
 from fab.solids.blank import Blank
+from fab.solids.manifolds import hull_of
 from fab.solids.trimming import Trimmed
 from fab.tolerances import CURVE_MM
 
@@ -26,8 +26,7 @@ def trimmed_shell(blank: Blank) -> Shell:
     curved = [_cap(core, cap) * (1 + radius / core.radius) for cap in core.caps]
     if radius:
         curved += [*_rounded_corners(core, radius), *_rounded_arcs(core, radius)]
-    hull = Manifold.hull_points(np.concatenate(outlines + curved)).to_mesh64()
-    vertices, triangles = np.array(hull.vert_properties), np.array(hull.tri_verts, dtype=np.int64)
+    vertices, triangles = hull_of(np.concatenate(outlines + curved))
     numbers = {point: number for number, point in enumerate(map(tuple, vertices.tolist()))}
     flats = tuple(
         [numbers[point] for point in map(tuple, outline.tolist()) if point in numbers]

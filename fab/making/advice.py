@@ -5,6 +5,7 @@ from math import ceil
 
 from msgspec import Struct
 
+from fab.making.file_names import plate_files
 from fab.model import BuiltSet
 from fab.model.mould import FREEBOARD_MM
 
@@ -28,17 +29,13 @@ def advice(built: BuiltSet, formats: Collection[str]) -> list[Advice]:
     ]
 
 
-def mould_file(built: BuiltSet, number: int, part: str) -> str:
-    return f"{built.spec.name}.mould{f'-{number}' * (number > 1)}-{part}.stl"
-
-
 def _printing(built: BuiltSet) -> Advice:
-    name = built.spec.name
+    usual, prusa = plate_files(built, 1)
     if built.spec.output.printer == "resin":
         return Advice(
             "Printing",
             (
-                f"Open the STLs, or {name}.3mf for them all ({name}.prusa.3mf in PrusaSlicer).",
+                f"Open the STLs, or {usual} for them all ({prusa} in PrusaSlicer).",
                 "For a fair die, print it solid: do not hollow it.",
             ),
         )
@@ -47,8 +44,7 @@ def _printing(built: BuiltSet) -> Advice:
     return Advice(
         "Printing",
         (
-            f"Open {name}.3mf in Bambu Studio, OrcaSlicer or Cura, "
-            f"and {name}.prusa.3mf in PrusaSlicer.",
+            f"Open {usual} in Bambu Studio, OrcaSlicer or Cura, and {prusa} in PrusaSlicer.",
             "For a fair die, print it solid, with a random seam, one material for body and ink, "
             f"and {supports}. The 3MFs ask for 100% infill; with an STL, set it yourself.",
             f"Bambu Studio and OrcaSlicer will use {built.spec.output.layer_height:g} mm layers, "

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 import numpy as np
-from manifold3d import Manifold, Mesh64, OpType
+from manifold3d import Manifold, OpType
 
 from fab.geometry.pose import point_down_turn, resting_turn, stand
 from fab.making.bumpers import bumper_points
 from fab.making.clearance import SUNK_MM
 from fab.making.fins import fins
 from fab.model import Design, Mesh
+from fab.solids.manifolds import arrays_of, hull_of, manifold_of
 
 _SLIVER = 3e-5
 """Relative to the size. A thinner triangle has no dependable normal in an STL's float32."""
@@ -22,9 +23,9 @@ def master_mesh(design: Design, body: Mesh) -> Mesh:
         return stand([body], resting_turn(design))[0]
 
     turn = point_down_turn(design.blank.body) if finned else resting_turn(design)
-    hull = np.array(Manifold.hull_points(body.vertices).to_mesh64().vert_properties)
+    hull = hull_of(body.vertices)[0]
     bumpers = bumper_points(design) if design.making.bumpers else []
-    parts = [Manifold(Mesh64(body.vertices @ turn.T, body.triangles.astype(np.uint64)))]
+    parts = [manifold_of(body.vertices @ turn.T, body.triangles)]
     if bumpers:
         pads = [Manifold.hull_points(points @ turn.T) for points in bumpers]
         # A cap's hull cuts through the die, where it would fill the floors of marks.
@@ -41,14 +42,8 @@ def _fused(parts: list[Manifold]) -> Mesh:
     # Parts that meet at a slant can shut in a speck of air: keep only the air that is outside.
     room = Manifold.cube([4 * np.abs(union.bounding_box()).max()] * 3, center=True)
     outside = max((room - union).decompose(), key=Manifold.volume)
-    solid = (
-        (room.scale([0.75] * 3) - outside)
-        .as_original()
-        .with_precision(_SLIVER)
-        .remove_degenerates()
-        .to_mesh64()
-    )
-    return Mesh(np.array(solid.vert_properties), np.array(solid.tri_verts, dtype=np.int64))
+    solid = (room.scale([0.75] * 3) - outside).as_original()
+    return Mesh(*arrays_of(solid.with_precision(_SLIVER).remove_degenerates()))
 
 
 def master_notes(designs: Iterable[Design]) -> tuple[str, ...]:

@@ -101,8 +101,8 @@ def _as_printed(die: BuiltDie) -> PrintedDie:
     else:
         standing = stand([die.body, *die.inks.values()], resting_turn(design))
         meshes = dict(zip([design.color, *die.inks], standing))
-    plan = meshes[design.color].vertices[:, :2]
-    low, high = plan.min(axis=0), plan.max(axis=0)
+    plan = meshes[design.color].vertices.T[:2].copy()
+    low, high = plan.min(axis=1), plan.max(axis=1)
     middle = np.append((low + high) / 2, 0)
     parts = (
         Part(

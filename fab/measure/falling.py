@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fab.arrays import Floats, Ints
+from fab.arrays import Floats, Ints, without
 from fab.errors import Unmet
 from fab.measure.resting_odds import AlikeFaces, RestingOdds, wilson_interval
 from fab.measure.specimen import Specimen
@@ -46,8 +46,8 @@ def odds_of_specimen(
     groups, void_rests = stance.groups, stance.void_rests
     if biased := offset > LOADED * np.cbrt(hull.surface.volume):
         fixed, stable = centre, np.concatenate(stance.faces.rests(centre))
-        void_rests = np.intersect1d(stable, void_rests)
-        groups = stance.faces.alike(np.setdiff1d(stable, void_rests), fixed)
+        void_rests = void_rests[np.isin(void_rests, stable)]
+        groups = stance.faces.alike(without(stable, void_rests), fixed)
     if not groups:
         raise Unmet(f"{name} has no distinct faces to rest on", _REMEDY)
     if offset > hull.slack:

@@ -7,8 +7,8 @@ from fab.arrays import Floats
 from fab.errors import BadInput, Unmet
 from fab.solids.bodies import separate_dice
 from fab.solids.hull import Hull, find_hull
+from fab.solids.relief import nearest_planes, sums
 from fab.solids.surface import Surface, weld_triangles
-from fab.verify.relief import nearest_planes, sums
 from fab.words import counted
 
 _FURTHEST = 1e9

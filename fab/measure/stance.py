@@ -8,13 +8,13 @@ import numpy as np
 import shapely
 from msgspec import Struct
 
-from fab.arrays import Ints
+from fab.arrays import Ints, in_any, without
 from fab.measure.measurement import Face
 from fab.measure.specimen import Specimen
 from fab.solids.counting import Faces, find_faces
 from fab.solids.hull import Hull
+from fab.solids.relief import Relief, find_relief
 from fab.solids.rests import unclear_top
-from fab.verify.relief import Relief, find_relief
 from fab.words import counted
 
 CURVED_SIDE = "It can also lie on its rim or curved side, which counts as a throw to make again."
@@ -77,7 +77,7 @@ def find_stance(specimen: Specimen) -> Stance:
     hull, faces = specimen.hull, find_faces(specimen.hull)
     rests, others = faces.rests(_ORIGIN)
     markable = np.flatnonzero(hull.areas > _MARKABLE * hull.areas[0])
-    flats = np.union1d(markable if len(rests) else markable[:1], np.append(rests, others))
+    flats = in_any(markable if len(rests) else markable[:1], rests, others)
     planes = hull.normals[flats], hull.offsets[flats]
     relief = find_relief(specimen.skin, *planes, hull.slack + hull.warp)
 
@@ -96,12 +96,12 @@ def find_stance(specimen: Specimen) -> Stance:
     # However narrow, a flat that holds a mark is no facet of a curve.
     stable = hull.footings(_ORIGIN)[1] > 0
     engraved = [flat for flat, face in described.items() if face.depth_mm and stable[flat]]
-    others = np.setdiff1d(np.append(others, engraved).astype(np.int64), rests)
+    others = without(in_any(others, engraved), rests)
     groups = faces.alike(rests, _ORIGIN)
     if len(groups) > 1 or any(described[flat].depth_mm for flat in others):
         read = _read_groups([*groups, *faces.alike(others, _ORIGIN)], described, hull)
         if read and not raised:
-            groups, others = read, np.setdiff1d(np.append(rests, others), np.concatenate(read))
+            groups, others = read, without(np.append(rests, others), np.concatenate(read))
     on_supports = raised and not (padded and len(groups) == 1 and len(rests) > 1)
     void_rests = others[:0] if raised else others
     return Stance(faces, relief, described, groups, void_rests, bool(raised), bool(on_supports))

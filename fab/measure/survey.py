@@ -10,9 +10,9 @@ from fab.measure.measurement import Face, Measurement
 from fab.measure.specimen import Specimen
 from fab.measure.stance import find_stance
 from fab.solids import LostFace, from_planes
+from fab.solids.crossings import crossing_pockets
 from fab.solids.hull import Hull
 from fab.tolerances import LOADED
-from fab.verify.crossings import crossing_pockets
 from fab.words import counted
 
 _SMALLEST_MM = 2

@@ -1,7 +1,7 @@
 """The frozen types that the stages hand on: Spec, Die, Design, BuiltSet."""
 
 from fab.model.design import Artwork, Design, Engraving, Frame, Mark, Pip
-from fab.model.die import REROLL, Choice, Die, Solved, Value, distribution_of, rolls_of
+from fab.model.die import REROLL, Choice, Die, Solved, Value, distribution_of, rolls_of, value_order
 from fab.model.face_art import (
     Content,
     Element,

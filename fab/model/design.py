@@ -1,5 +1,6 @@
 """A die as an object: its size, colours and the artwork that every writer draws."""
 
+from functools import cached_property
 from math import pi
 from typing import Protocol, TypeVar
 
@@ -54,7 +55,7 @@ class Pen(Protocol[Drawn]):
     def pip(self, mark: "Pip") -> Drawn: ...
 
 
-class Engraving(Struct, frozen=True, eq=False):
+class Engraving(Struct, frozen=True, eq=False, dict=True):
     """A flat-bottomed pocket: a numeral, word or logo."""
 
     outline: shapely.MultiPolygon
@@ -73,6 +74,10 @@ class Engraving(Struct, frozen=True, eq=False):
     @property
     def area(self) -> float:
         return self.outline.area
+
+    @cached_property
+    def rings(self) -> list[Floats]:
+        return outline.rings(self.outline)
 
     def draw(self, pen: Pen[Drawn]) -> Drawn:
         return pen.engraving(self)

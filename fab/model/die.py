@@ -59,6 +59,11 @@ class Die(Struct, frozen=True, eq=False, dict=True):
         return distribution_of(self.rolls) if self.solid.fair else None
 
 
+def value_order(value: Value) -> float:
+    """For sorting: numbers from the lowest, and then words as they come."""
+    return value if isinstance(value, int) else np.inf
+
+
 def rolls_of(reading: Reading, values: Sequence[Value]) -> tuple[Value, ...]:
     return tuple((reading.matrix @ np.array(values)).tolist() if reading.adds else values)
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from fab.making.advice import mould_file
+from fab.making.file_names import mould_file
 from fab.model import BuiltSet
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fab.making.advice import mould_file
+from fab.making.file_names import mould_file
 from fab.model import BuiltSet
 from fab.outputs.stl import stl_bytes
 

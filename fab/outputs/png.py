@@ -3,27 +3,22 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from math import ceil, sqrt
-from threading import Lock
 
 from PIL import Image
 
+from fab.making.file_names import picture_file
 from fab.model import BuiltDie, BuiltSet
 from fab.outputs.render import as_png, photograph
 
 _THUMBNAIL_PIXELS = 400
-_drawing = Lock()
-"""Writers run side by side, and the second to want the picture waits for the first's."""
 
 
 def files(built: BuiltSet) -> Iterator[tuple[str, bytes]]:
-    with _drawing:
-        image = _whole_set(built.dice)
-    yield f"{built.spec.name}.png", as_png(image)
+    yield picture_file(built), as_png(_whole_set(built.dice))
 
 
 def thumbnail(built: BuiltSet) -> bytes:
-    with _drawing:
-        image = _whole_set(built.dice)
+    image = _whole_set(built.dice)
     return as_png(image.reduce(ceil(max(image.size) / _THUMBNAIL_PIXELS)))
 
 

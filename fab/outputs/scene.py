@@ -25,7 +25,7 @@ class ColouredMesh(Struct, frozen=True, eq=False):
 def coloured_meshes(die: BuiltDie) -> Iterator[ColouredMesh]:
     turn, inked = resting_turn(die.design), die.paints
     (body,) = stand([die.body], turn)
-    normals = smooth_normals(body, inked, die.design.blank.finished.normals @ turn.T)
+    normals = smooth_normals(body, inked, die.design.blank.finished.normals @ turn.T).T
     corners = np.concatenate([body.vertices[body.triangles] @ _Y_UP.T, normals @ _Y_UP.T], axis=2)
     for number, colour in enumerate([die.design.color, *die.coloured]):
         name = f"{'ink' if number else 'body'}-{colour[1:]}"

@@ -5,13 +5,13 @@ Cura take the parts as components; PrusaSlicer takes them as ranges of one mesh'
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
 from itertools import count
 from math import ceil
 
 from msgspec import Struct
 
 from fab import limits
+from fab.making.file_names import plate_files
 from fab.making.plates import Plate, PrintedDie, as_printed, filaments, lay_out
 from fab.model import BuiltSet, Mesh
 from fab.outputs import png
@@ -40,7 +40,7 @@ _XmlParts = Mapping[PrintedDie, Sequence[_XmlPart]]
 
 
 def files(built: BuiltSet) -> Iterator[tuple[str, bytes]]:
-    name, output = built.spec.name, built.spec.output
+    output = built.spec.output
     printed_dice = as_printed(built.dice)
     plates = lay_out(printed_dice, output.bed_mm)
     # A plate for each die is always allowed, so only copies can pass the limit.
@@ -48,18 +48,16 @@ def files(built: BuiltSet) -> Iterator[tuple[str, bytes]]:
     limits.require_at_most(len(plates), limits.DICE, "plates", remedy, key="output.bed_mm")
     colors = filaments(printed_dice)
     parts: _XmlParts = {}
-    thumbnail = cache(partial(png.thumbnail, built))
+    thumbnail = png.thumbnail(built)
     for number, plate in enumerate(plates, 1):
         # Only one plate's XML is held at a time.
         here = dict.fromkeys(place.printed for place in plate)
         parts = {printed: parts[printed] for printed in here if printed in parts}
         parts = {printed: parts.get(printed) or list(_parts(printed, colors)) for printed in here}
-        stem = name if number == 1 else f"{name}.plate-{number}"
-        for suffix, model in (
-            ("3mf", _as_components(plate, parts, output.layer_height)),
-            ("prusa.3mf", _as_ranges(plate, parts)),
-        ):
-            yield f"{stem}.{suffix}", xml.package(stem, colors, model, thumbnail)
+        names = plate_files(built, number)
+        models = _as_components(plate, parts, output.layer_height), _as_ranges(plate, parts)
+        for name, model in zip(names, models):
+            yield name, xml.package(names[0].removesuffix(".3mf"), colors, model, thumbnail)
 
 
 def _parts(printed: PrintedDie, colors: list[str]) -> Iterator[_XmlPart]:

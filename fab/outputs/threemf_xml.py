@@ -1,6 +1,6 @@
 """The XML and the ZIP package of a 3MF, as its core specification lays them out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -17,7 +17,6 @@ Chunks = list[bytes]
 MATERIALS = 1
 """The id of the list of colours. Objects are numbered after it."""
 
-_CHUNKS_A_WRITE = 32
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _OPC = "http://schemas.openxmlformats.org/package/2006"
 _3MF = "http://schemas.microsoft.com/3dmanufacturing"
@@ -89,10 +88,7 @@ def item(identity: int, x: float, y: float) -> str:
     return element("item", objectid=identity, transform=f"1 0 0 0 1 0 0 0 1 {x:.3f} {y:.3f} 0")
 
 
-def package(
-    title: str, colors: Sequence[str], model: Model, thumbnail: Callable[[], bytes]
-) -> bytes:
-    """The thumbnail is asked for last, since another thread may still be drawing it."""
+def package(title: str, colors: Sequence[str], model: Model, thumbnail: bytes) -> bytes:
     # Not colour groups, which Bambu Studio offers to turn into paint, losing the parts' filaments.
     bases = (element("base", name=color, displaycolor=color.upper()) for color in colors)
     materials = element("basematerials", *bases, id=MATERIALS)
@@ -121,7 +117,7 @@ def package(
             _add(archive, path, [declaration, text.encode()])
         whole = around("model", content, unit="millimeter", **_NAMESPACES)
         _add(archive, _MODEL, [declaration, *whole])
-        _add(archive, _THUMBNAIL, [thumbnail()])
+        _add(archive, _THUMBNAIL, [thumbnail])
     return buffer.getvalue()
 
 
@@ -130,7 +126,5 @@ def _add(archive: ZipFile, path: str, content: Chunks) -> None:
         # ISA-L deflates four times as fast as zlib, and zipfile has no way to ask for it.
         deflater = isal_zlib.compressobj(1, wbits=-isal_zlib.MAX_WBITS)
         entry._compressor = deflater  # type: ignore[attr-defined]
-        # In few writes, since after each the thread must wait its turn for Python's lock.
-        for start in range(0, len(content), _CHUNKS_A_WRITE):
-            entry.write(b"".join(content[start : start + _CHUNKS_A_WRITE]))
+        entry.writelines(content)
     archive.getinfo(path).create_system = 3  # Otherwise Windows writes other bytes.

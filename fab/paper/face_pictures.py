@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fab.arrays import Floats
 from fab.model import Design
 from fab.paper.drawing import Area, Drawing
 from fab.paper.net import xy
@@ -27,13 +26,14 @@ def face_pictures(design: Design) -> Iterator[Drawing]:
 
 def _views(design: Design) -> Iterator[tuple[int, complex]]:
     """For each site, a face and its turn. A value at a corner or an edge is turned to be read."""
-    reading, body = design.die.reading, design.blank.body
+    reading, body, shape = design.die.reading, design.blank.body, design.die.solid.polyhedron
     used: set[int] = set()
     for site in range(len(reading.sites)):
-        if reading.on_cuts or (reading.kind == "face" and reading.name != "bottom edge"):
+        if not reading.shares_faces:
             yield reading.own_face(site), 1
             continue
-        beside, point = _surroundings(design, site)
+        beside = reading.faces_round(site, shape)
+        point = design.blank.size_mm * reading.middle(site, shape)
         marked = [f for f in beside if any(mark.site == site for mark in design.artworks[f].marks)]
         # Each value gets a face of its own where it can, so that the pictures make a whole die.
         after = reading.rests[site]
@@ -44,17 +44,6 @@ def _views(design: Design) -> Iterator[tuple[int, complex]]:
         if reading.kind != "corner":
             towards = _across(design, face, towards)
         yield face, (-1j if reading.name == "bottom edge" else 1j) * abs(towards) / towards
-
-
-def _surroundings(design: Design, site: int) -> tuple[tuple[int, ...], Floats]:
-    """The faces round a site, and its middle."""
-    shape, reading = design.die.solid.polyhedron, design.die.reading
-    place, scale = reading.sites[site], design.blank.size_mm
-    if reading.kind == "corner":
-        return shape.corner_faces[place], scale * shape.vertices[place]
-    if reading.kind == "edge":
-        return shape.edge_faces[place], scale * shape.vertices[[*shape.edges[place]]].mean(axis=0)
-    return shape.neighbors[place], scale * shape.centroids[place]
 
 
 def _across(design: Design, face: int, towards: complex) -> complex:

@@ -8,7 +8,6 @@ import shapely
 from msgspec.structs import replace
 
 from fab.model import Artwork, Design, Engraving, Pip
-from fab.outline import rings
 from fab.paper.drawing import CAP_HEIGHT, Area, Disc, Item, Text, ems
 from fab.paper.net import Cutout, Points, xy
 
@@ -16,6 +15,7 @@ BLACK, GREY, TAB_COLOR = "#000000", "#666666", "#e8e8e8"
 
 _ALONG = np.array([0.5, 0.38, 0.62, 0.26, 0.74, 0.16, 0.84])
 _SHRINKING = np.array([1, 0.8, 0.64, 0.5, 0.4, 0.3, 0.2, 0.1, 0.03, 0.01, 0.003])
+_SPOTS, _SIZES = (each.ravel() for each in np.meshgrid(_ALONG, _SHRINKING))
 _TAB_NUMBER_MM, _FACE_NUMBER_MM, NAME_MM = 3.2, 2.3, 2.8
 _FOLDS_TRIED = 12
 
@@ -88,7 +88,7 @@ class PagePen(NamedTuple):
     in_color: bool
 
     def engraving(self, mark: Engraving) -> Item:
-        placed = [ring @ (1, 1j) * self.turn + self.shift for ring in rings(mark.outline)]
+        placed = [ring @ (1, 1j) * self.turn + self.shift for ring in mark.rings]
         return Area(placed, mark.ink if self.in_color else BLACK, "mark")
 
     def pip(self, mark: Pip) -> Item:
@@ -122,12 +122,11 @@ def _beside_edge(
     half, lift = ems(words) / 2, 0.3
     top = (lift + CAP_HEIGHT + 0.1) * 1j
     box = np.array([-half + lift * 1j, half + lift * 1j, half + top, -half + top]) * along
-    sizes = np.repeat(size * _SHRINKING, len(_ALONG))
-    feet = start + np.tile(_ALONG, len(_SHRINKING)) * (end - start)
-    boxes = feet[:, None] + sizes[:, None] * box
-    sides = np.roll(within, -1) - within
-    inside = (((boxes[..., None] - within) * sides.conj()).imag > 0).all(axis=(1, 2))
-    best = next((each for each in np.flatnonzero(inside) if is_free(boxes[each])), -len(_ALONG))
+    sizes, feet = size * _SIZES, start + _SPOTS * (end - start)
+    boxes = feet + sizes * box[:, None]
+    across = (np.append(within[1:], within[0]) - within).conj()[:, None, None]
+    inside = (((boxes - within[:, None, None]) * across).imag > 0).all(axis=(0, 1))
+    best = next((each for each in np.flatnonzero(inside) if is_free(boxes[:, each])), -len(_ALONG))
     at = feet[best] + sizes[best] * lift * 1j * along
     degrees = round(float(np.angle(along, deg=True)), 1)
     return Text(words, at, sizes[best], color, "middle", degrees=degrees, role="seam")

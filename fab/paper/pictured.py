@@ -36,7 +36,7 @@ def pictured_values(design: Design) -> Pictured:
     return {
         value: [
             Area(
-                [ring @ (1, 1j) / radius for ring in outline.rings(mark.outline)],
+                [ring @ (1, 1j) / radius for ring in mark.rings],
                 mark.ink if mark.ink != design.art.plain.ink and _shows(mark.ink) else "",
                 "symbol",
             )
@@ -62,7 +62,7 @@ def _upright(design: Design, site: int) -> list[Engraving]:
     middle = shapely.minimum_bounding_circle(outline.merged([m.outline for m in marks])).centroid
     x, y = middle.x, middle.y
     angle = 0.0
-    if not whole and design.die.reading.name in ("top corner", "top edge", "bottom edge"):
+    if not whole and design.die.reading.shares_faces:
         angle = np.arctan2(x, y) + np.pi * (design.die.reading.name == "bottom edge")
         if len(design.artworks) == 4:
             angle = _SIXTH * round(angle / _SIXTH)

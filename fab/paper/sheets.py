@@ -41,12 +41,11 @@ def sheets(title: str, designs: tuple[Design, ...], output: Output, copies: int)
     return pages
 
 
-def search_ahead(dice: Sequence[DieSpec], output: Output) -> None:
-    """Finds and remembers the nets that need only a solid, while another process makes the dice."""
-    for die in dice:
-        if not die.reading.on_cuts:
-            with suppress(FaceTooLarge):
-                unfold(die.solid.polyhedron, room_of(output), output.paper_size_mm)
+def search_ahead(die: DieSpec, output: Output) -> None:
+    """Finds and remembers a net that needs only the solid, before the die is made."""
+    if not die.reading.on_cuts:
+        with suppress(FaceTooLarge):
+            unfold(die.solid.polyhedron, room_of(output), output.paper_size_mm)
 
 
 def _net(design: Design, output: Output, room: PageArea) -> Net:

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from fab import outline
 from fab.errors import Unmet
-from fab.model import Design, Output
+from fab.model import Design, Output, value_order
 from fab.paper.drawing import CAP_HEIGHT, Area, Drawing, Item, Lines, Page, Text, ems, moved
 from fab.paper.net import PageArea, Points, xy
 from fab.paper.net_print import BLACK, GREY, PagePen, drawn
@@ -107,7 +107,7 @@ def _cells(design: Design, output: Output) -> list[_Cell]:
 
     def rank(face: int) -> list[float]:
         held = (values[site] for site in {mark.site for mark in artworks[face].marks})
-        return sorted(value if isinstance(value, int) else np.inf for value in held)
+        return sorted(map(value_order, held))
 
     rests = design.die.reading.rests
     faces = [face for face, artwork in enumerate(artworks) if artwork.marks or face in rests]

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from fab.chances.distribution import Distribution
-from fab.config import spec_of, with_formats
+from fab.config.files import ConfigSource
+from fab.config.loading import spec_of, with_formats
 from fab.model import BuiltDie, BuiltSet, Mesh, Value
 from fab.pipeline.building import make_set
 from fab.pipeline.folder import Placed, usual_folder
@@ -16,9 +17,9 @@ from fab.pipeline.writing import write
 from fab.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from trimesh import Trimesh
+
+    from fab.pipeline.second_core import SecondCore
 
 
 class FinishedDie(Struct, frozen=True):
@@ -93,21 +94,21 @@ class WrittenSet(DiceSet):
     """`placed.written` lists the files."""
 
 
-def make(config: str | Path | Mapping[str, Any], progress: Progress = silent) -> DiceSet:
+def make(config: ConfigSource, progress: Progress = silent) -> DiceSet:
     """Solve, model and check dice, writing nothing. `config` is a file, or its tables as a dict."""
     return DiceSet(make_set(spec_of(config), progress))
 
 
 def build(
-    config: str | Path | Mapping[str, Any],
+    config: ConfigSource,
     out: str | Path | None = None,
     formats: str | Sequence[str] | None = None,
     progress: Progress = silent,
-    spare: "Executor | None" = None,
+    spare: "SecondCore | None" = None,
 ) -> WrittenSet:
     """Make the dice and write them to `out`, by default `out/<config name>/`.
 
-    `spare`, a pool of processes, takes a share of the work.
+    `spare` takes a share of the work.
     """
     spec = spec_of(config) if formats is None else with_formats(spec_of(config), formats)
     folder = usual_folder(spec) if out is None else Path(out).expanduser()

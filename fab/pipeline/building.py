@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from operator import call
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from fab import limits
 from fab.art import design_die, require_drawable, styled_as_set, with_fineness
 from fab.art.too_fine import too_fine
-from fab.errors import BadInput, Unmet, under_key
+from fab.errors import BadInput, FabError, Unmet, under_key
 from fab.geometry.mesh import engrave
 from fab.making.filling import with_open_marks
 from fab.making.master import master_mesh, master_notes
@@ -25,6 +26,7 @@ from fab.model import (
     Part,
     Solved,
     Spec,
+    value_order,
 )
 from fab.pipeline.numbering import solve_set
 from fab.pipeline.originals import LoadedOriginals
@@ -36,9 +38,10 @@ from fab.tolerances import BALANCE_MM
 from fab.verify import check_die, check_master, check_values, read_back
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from fab.pipeline.second_core import SecondCore
 
 _LEAST_SEEN_MM = 0.1
+_SITES_WORTH_SHARING = 20
 
 
 def make_set(
@@ -46,22 +49,26 @@ def make_set(
     progress: Progress = silent,
     solve: Callable[[Spec, Progress], Solved] = solve_set,
     make: Callable[..., BuiltDie] | None = None,
-    spare: "Executor | None" = None,
+    spare: "SecondCore | None" = None,
 ) -> BuiltSet:
     """Solve, model and check the dice, and gather every note on them.
 
     `solve` and `make` stand in for `solve_set` and `make_die`, where results are remembered.
-    `spare` searches for the nets, and then makes some of the dice.
+    `spare` makes some of the dice, and searches for the nets while it has none to make.
     """
     with spec.origins.blamed():
         _require_few_pages(spec)
         if spare and "pdf" in spec.output.formats:
-            spare.submit(_search_for_nets, spec)
-        require_drawable(spec.dice)
+            spare.meanwhile([partial(_search_for_net, die, spec.output) for die in spec.dice])
+        # A fault must show before a long search, and a symbol's is no one die's. Other pictures
+        # are traced while the second core makes dice.
+        if spec.goal or any(die.numbering.goal or die.art.symbols for die in spec.dice):
+            require_drawable(spec.dice)
         solved = solve(spec, progress)
         _require_labels_used(spec, solved.dice)
         spec = replace(spec, dice=styled_as_set(spec.dice, solved.dice))
         dice = _make_dice(spec, solved.dice, progress, make or make_die, spare)
+        require_drawable(spec.dice)
         read = [die.design.die for die in dice]
         total, checks = goal_checks(spec, read)
         with under_key("together"):
@@ -80,10 +87,10 @@ def make_set(
     return built
 
 
-def _search_for_nets(spec: Spec) -> None:
+def _search_for_net(die: DieSpec, output: Output) -> None:
     from fab.paper.sheets import search_ahead
 
-    search_ahead(spec.dice, spec.output)
+    search_ahead(die, output)
 
 
 def _make_dice(
@@ -91,34 +98,47 @@ def _make_dice(
     dice: Sequence[Die],
     progress: Progress,
     make: Callable[..., BuiltDie],
-    spare: "Executor | None",
+    spare: "SecondCore | None",
 ) -> list[BuiltDie]:
     """Where a shared key is too large, the remedy is that of the die that allows the least."""
-    built: list[BuiltDie] = []
+    built: dict[str, BuiltDie] = {}
     too_large: list[Unmet] = []
     make = partial(make, output=spec.output)
-    # The spare core works back from the last die, until the two meet. Pictures are traced here.
-    later = [each for each in zip(spec.dice[1:], dice[1:]) if not each[0].art.has_pictures]
-    sent = {die: spare.submit(make, wanted, die) for wanted, die in later[::-1]} if spare else {}
-    for done, (wanted, die) in enumerate(zip(spec.dice, dice)):
+    # Dice with pictures come first and stay in this process, so that each is traced once.
+    pairs = sorted(zip(spec.dice, dice), key=lambda pair: not pair[0].art.has_pictures)
+    jobs = [partial(_made_or_refused, make, *pair) for pair in pairs]
+    kept = max(1, sum(wanted.art.has_pictures for wanted in spec.dice))
+    is_much = sum(len(die.values) for _, die in pairs[kept:]) >= _SITES_WORTH_SHARING
+    outcomes = spare.shared(jobs, kept) if spare and is_much else map(call, jobs)
+    for done, (_, die) in enumerate(pairs):
         progress(f"Modelling {die.name}", done / len(dice))
-        try:
-            with under_key(f"dice.{die.name}"):
-                # One that is not ready may not even have begun, so it is never waited for.
-                is_ready = die in sent and not sent[die].cancel() and sent[die].done()
-                built.append(sent[die].result() if is_ready else make(wanted, die))
-        except Unmet as error:
-            if shared := spec.origins.find(error.key).table == "every_die":
-                error.cause = f"on {die.name}, {error.cause}"
-            if shared and error.most is not None:
-                too_large.append(error)
-            elif not too_large:
-                raise proven(error, spec, dice, make) from None
+        match next(outcomes):
+            case BuiltDie() as made:
+                built[die.name] = made
+            case Unmet() as error:
+                if shared := spec.origins.find(error.key).table == "every_die":
+                    error.cause = f"on {die.name}, {error.cause}"
+                if shared and error.most is not None:
+                    too_large.append(error)
+                elif not too_large:
+                    raise proven(error, spec, dice, make)
+            case refusal:
+                raise refusal
     if too_large:
         first = spec.origins.find(too_large[0].key)
         same_key = [error for error in too_large if spec.origins.find(error.key) == first]
         raise proven(min(same_key, key=lambda error: error.most or 0), spec, dice, make)
-    return built
+    return [built[die.name] for die in dice]
+
+
+def _made_or_refused(
+    make: Callable[..., BuiltDie], wanted: DieSpec, die: Die
+) -> BuiltDie | FabError:
+    try:
+        with under_key(f"dice.{die.name}"):
+            return make(wanted, die)
+    except FabError as error:
+        return error
 
 
 def make_die(wanted: DieSpec, die: Die, output: Output) -> BuiltDie:
@@ -180,7 +200,7 @@ def _require_labels_used(spec: Spec, dice: Iterable[Die]) -> None:
                 unused.append((table, name, die))
     for table, name, die in unused:
         if (table, name) not in used:
-            values = ", ".join(map(str, sorted(set(die.values), key=lambda v: (str(type(v)), v))))
+            values = ", ".join(map(str, sorted(dict.fromkeys(die.values), key=value_order)))
             raise BadInput(
                 f'no face has the value "{name}"',
                 f"Label one of {values[:200]}",

@@ -1,12 +1,11 @@
 """A config's dice, for notation to throw by name."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
-from typing import Any
 
 from fab.chances.distribution import Distribution
 from fab.chances.nearness import error_sentence
-from fab.config import spec_of
+from fab.config.files import ConfigSource
+from fab.config.loading import spec_of
 from fab.errors import BadInput, suggest
 from fab.model import REROLL, Die, FaceArt, distribution_of
 from fab.pipeline.numbering import solve_set
@@ -49,9 +48,7 @@ class OwnDice(Mapping[str, Distribution]):
         return odds
 
 
-def own_dice(
-    config: str | Path | Mapping[str, Any], counted: str | None, progress: Progress
-) -> OwnDice:
+def own_dice(config: ConfigSource, counted: str | None, progress: Progress) -> OwnDice:
     spec = spec_of(config)
     with spec.origins.blamed():
         solved = solve_set(spec, progress).dice

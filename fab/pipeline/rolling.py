@@ -2,17 +2,14 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 
 from fab.chances.distribution import Distribution
 from fab.chances.notation import parse_target
+from fab.config.files import ConfigSource
 from fab.errors import BadInput
 from fab.progress import Progress, silent
-
-ConfigSource = str | Path | Mapping[str, Any]
 
 
 class Rolls(Struct, frozen=True):

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from fab import config, limits
+from fab import limits
 from fab.config.files import examples
+from fab.config.loading import load
 from fab.errors import BadInput, Unmet, suggest
 from fab.solids import find_reading, find_solid
 from fab.solids.catalogue import member_name, members
@@ -65,7 +66,7 @@ def new(example: str, folder: str | Path = ".") -> list[Path]:
         raise BadInput(
             f'there is no example "{example}"', suggest(example, known, "`fab new` lists them")
         )
-    own = [path for path in config.load(source).sources if path.is_relative_to(source.parent)]
+    own = [path for path in load(source).sources if path.is_relative_to(source.parent)]
     copies = {Path(folder) / path.relative_to(source.parent): path for path in own}
     for copy, original in copies.items():
         if copy.exists() and (copy.is_dir() or copy.read_bytes() != original.read_bytes()):

@@ -12,8 +12,9 @@ from fab import limits
 from fab.chances.distribution import Distribution
 from fab.chances.goodness import ALARM, chance_of_straying, least_caught, p_value
 from fab.chances.records import read_throws
+from fab.config.files import ConfigSource
 from fab.errors import BadInput, FabError, reading_files, under_key
-from fab.pipeline.rolling import ConfigSource, rolls
+from fab.pipeline.rolling import rolls
 
 _RAREST = Fraction(1, 200)
 """Rarer results are counted with their neighbours, or one lucky throw would swamp the rest."""

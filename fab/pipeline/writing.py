@@ -1,6 +1,7 @@
 """From checked dice to files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -8,13 +9,18 @@ from typing import TYPE_CHECKING, get_args
 
 from msgspec.structs import replace
 
+from fab.making.file_names import picture_file, plate_files
+from fab.making.plates import as_printed, lay_out
 from fab.model import BuiltDie, BuiltSet, Format, file_stem
 from fab.pipeline.folder import Placed, place
 from fab.pipeline.record import Entry, digest_of
 from fab.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from fab.pipeline.second_core import SecondCore
+
+_Files = dict[str, list[tuple[str, bytes]]]
+"""For each format, its names and their bytes."""
 
 _WRITERS = {
     "3mf": "threemf",
@@ -30,7 +36,7 @@ _OF_ONE_DIE = ("stl", "svg", "step", "glb", "obj", "faces")
 
 
 def write(
-    built: BuiltSet, folder: Path, progress: Progress = silent, spare: "Executor | None" = None
+    built: BuiltSet, folder: Path, progress: Progress = silent, spare: "SecondCore | None" = None
 ) -> Placed:
     spec = built.spec
     output = replace(spec.output, formats=())
@@ -63,41 +69,38 @@ def render(
 
 
 def _render(
-    built: BuiltSet, formats: Sequence[str], progress: Progress, spare: "Executor | None" = None
+    built: BuiltSet, formats: Sequence[str], progress: Progress, spare: "SecondCore | None" = None
 ) -> Iterator[tuple[str, str, bytes]]:
     if "mould" in formats:
         from fab.pipeline.moulding import with_moulds
 
         built = with_moulds(built)
-    kinds = [kind for kind in get_args(Format) if kind in formats and kind != "html"]
-    names: dict[str, list[str]] = {kind: [] for kind in kinds}
-    away = [kind for kind in kinds if spare and kind not in _PICTURED]
-    sent = spare.submit(_side_by_side, built, away) if spare and away else None
+    kinds = [kind for kind in get_args(Format) if kind in formats]
+    pictured = [kind for kind in kinds if kind in _PICTURED]
+    rest: Callable[[], _Files] = partial(_unpictured_files, built, kinds)
     progress("Writing", None)
-    made = _side_by_side(built, [kind for kind in kinds if kind not in away])
-    made |= sent.result() if sent else {}
-    for kind in kinds:
-        for name, content in made.pop(kind):
-            names[kind].append(name)
-            yield kind, name, content
-    if "html" in formats:
-        # The report comes last, since it links to the rest.
-        for name, content in _writer("html").files(built, names):
-            yield "html", name, content
+    if spare and 0 < len(pictured) < len(kinds):
+        rest = spare.submit(rest)
+    made = _files(built, pictured) | rest()
+    for kind in sorted(kinds, key=lambda kind: kind == "html"):
+        yield from ((kind, name, content) for name, content in made.pop(kind))
 
 
-def _side_by_side(built: BuiltSet, kinds: Sequence[str]) -> dict[str, list[tuple[str, bytes]]]:
-    """Each format's files, made in threads, as much of the work frees Python's lock."""
+def _files(built: BuiltSet, kinds: Iterable[str]) -> _Files:
+    return {kind: list(_writer(kind).files(built)) for kind in kinds}
 
-    def files(kind: str) -> list[tuple[str, bytes]]:
-        return list(_writer(kind).files(built))
 
-    if len(kinds) < 2:
-        return {kind: files(kind) for kind in kinds}
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor() as pool:
-        return dict(zip(kinds, pool.map(files, kinds)))
+def _unpictured_files(built: BuiltSet, kinds: Sequence[str]) -> _Files:
+    """The report comes last, since it links to the rest."""
+    made = _files(built, (kind for kind in kinds if kind not in (*_PICTURED, "html")))
+    if "html" in kinds:
+        names = {kind: [name for name, _ in files] for kind, files in made.items()}
+        names["png"] = [picture_file(built)]
+        plates = lay_out(as_printed(built.dice), built.spec.output.bed_mm) if "3mf" in kinds else []
+        names["3mf"] = [name for n in range(len(plates)) for name in plate_files(built, n + 1)]
+        beside = {kind: names[kind] for kind in kinds if kind != "html"}
+        made["html"] = list(_writer("html").files(built, beside))
+    return made
 
 
 def _writer(kind: str) -> ModuleType:

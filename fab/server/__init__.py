@@ -10,8 +10,7 @@ from pathlib import Path
 
 import uvicorn
 
-from fab.config import find_config
-from fab.config.files import is_example
+from fab.config.files import find_config, is_example
 from fab.errors import Unmet
 from fab.server.app import create_app
 from fab.server.designer import Designer

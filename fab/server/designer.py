@@ -12,10 +12,10 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple
 
-from fab.config import spec_from
 from fab.config.document import origins_of, parse
 from fab.config.editing import with_die_renamed, with_value
 from fab.config.files import examples, is_example
+from fab.config.loading import spec_from
 from fab.errors import BadInput, FabError, Unmet
 from fab.model import BuiltSet, Spec
 from fab.pipeline.remembering import Memory

@@ -12,7 +12,7 @@ from fab.art.slots import upright_frame
 from fab.art.text.fonts import load_font
 from fab.art.text.installed import families
 from fab.art.text.shaping import text_outline
-from fab.config import load, with_formats
+from fab.config.loading import load, with_formats
 from fab.config.shape_names import packaged_meshes, resolve_shape
 from fab.errors import FabError
 from fab.outputs.render import picture

@@ -11,7 +11,7 @@ import shapely
 from msgspec import Struct
 
 from fab import limits
-from fab.arrays import Floats, Ints, basis, unit
+from fab.arrays import Floats, Ints, basis, in_any, unit, without
 from fab.solids.hull import Hull
 from fab.solids.polyhedron import LostFace, Polyhedron, from_planes, least_tilt
 from fab.solids.surface import components, dots
@@ -76,7 +76,7 @@ class Faces(Struct, frozen=True, eq=False):
         heights, margins = self.hull.footings(centre_of_mass)
         tilts = np.arctan2(margins, heights)
         others = np.flatnonzero(tilts > least_tilt(rounded=self.is_rounded))
-        others = np.setdiff1d(others, self.counted)
+        others = without(others, self.counted)
         if self.is_rounded and len(others):
             firm = (tilts[others] > _FIRM_TILT) | np.isin(others, self.rim)
             others = others[firm | ~self._are_facets(others)]
@@ -96,7 +96,7 @@ class Faces(Struct, frozen=True, eq=False):
             return []
         hull, slack, probes = self.hull, self.slack, self._probes()
         reaches, groups = hull.reaches(probes), np.arange(len(flats))
-        known = np.union1d(flats, [*self.counted, *self.rim]).astype(np.int64)
+        known = in_any(flats, self.counted, self.rim)
         if len(known) < 4:
             known = np.arange(len(hull.normals))
         planes = hull.normals[known], hull.offsets[known], hull.areas[known]
@@ -157,11 +157,11 @@ def find_faces(hull: Hull) -> Faces:
     # The ends of a long stick and the rim of a coin are small, but are no edgings.
     kept, sharp = counted, _enclosed(hull, counted)
     while not sharp and len(left := by_width[~np.isin(by_width, kept)]):
-        kept = np.union1d(kept, _peers(hull, left, left[0]))
+        kept = in_any(kept, _peers(hull, left, left[0]))
         if len(kept) > limits.FACES:
             return Faces(hull, counted, counted[:0], None, is_rounded=True)
         sharp = _enclosed(hull, kept)
-    rim = np.setdiff1d(kept, counted)
+    rim = without(kept, counted)
     if len(counted) != 2 or hull.areas[rim].sum() > _MOST_RIM * whole:
         counted, rim = kept, rim[:0]
     cuts = len(sharp.edges) + len(sharp.vertices) if sharp else 0

@@ -10,12 +10,12 @@ from math import radians
 
 import numpy as np
 import shapely
-from manifold3d import Manifold
 from msgspec import Struct
 
 from fab import limits
-from fab.arrays import Floats, Ints, basis, spread, unit
+from fab.arrays import Floats, Ints, basis, in_any, spread, unit
 from fab.solids.groups import GOLDEN
+from fab.solids.manifolds import hull_of
 from fab.solids.surface import Surface, components, dots, weld
 from fab.tolerances import SAME_SHAPE
 
@@ -127,11 +127,11 @@ def find_hull(mesh: Surface) -> Hull | None:
 def _convex(points: Floats) -> Surface:
     """Quickhull can fold on points that are almost in a plane, so it is given them shaken."""
     shaken = np.resize(_SHAKES * np.abs(points).max(), points.T.shape) + points.T
-    mesh = Manifold.hull_points(np.ascontiguousarray(shaken)).to_mesh64()
-    keys, wanted = (x + np.pi * y + np.e * z for x, y, z in (shaken.T, mesh.vert_properties.T))
+    vertices, triangles = hull_of(shaken)
+    keys, wanted = (x + np.pi * y + np.e * z for x, y, z in (shaken.T, vertices.T))
     order = np.argsort(keys)
     originals = order[keys.searchsorted(wanted, sorter=order)]
-    return weld(points.T[originals], np.array(mesh.tri_verts, dtype=np.int64))
+    return weld(points.T[originals], triangles)
 
 
 def _thinned(mesh: Surface, low: Floats, size: float) -> Floats:
@@ -171,7 +171,7 @@ def _bent(mesh: Surface) -> Floats:
 def _grain(points: Floats, float_error: float, coarsest: float) -> float:
     values = np.abs(points).ravel()
     # A file with so many significant figures has the fewest decimals in its largest numbers.
-    largest = np.unique(values[values >= 10 ** np.floor(np.log10(values.max()))])
+    largest = np.array([*{*values[values >= 10 ** np.floor(np.log10(values.max()))].tolist()}])
     values = largest if len(largest) >= 8 else values
     for decimals in _DECIMALS:
         grain = 10.0**-decimals
@@ -253,5 +253,5 @@ def _unfolded(hull: Surface, pieces: list[Ints], deepest: float) -> list[Ints]:
             face_of[large[own]] = large[own][0]
     flats: dict[int, Ints] = {}
     for face, piece in zip(face_of.tolist(), pieces):
-        flats[face] = np.union1d(flats[face], piece) if face in flats else piece
+        flats[face] = in_any(flats[face], piece) if face in flats else piece
     return list(flats.values())

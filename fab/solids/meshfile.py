@@ -20,8 +20,6 @@ STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spa
 
 def read_triangles(path: Path) -> Floats:
     """(T, 3, 3) corners, in millimetres. Only a 3MF names its unit."""
-    if not path.is_file():
-        raise BadInput(f"there is no mesh file {path}", "Check the path")
     size, suffix = path.stat().st_size, path.suffix.lower()
     if size <= limits.MESH_BYTES and suffix == ".3mf":
         from zipfile import BadZipFile, ZipFile

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from fab import limits
+from fab.arrays import in_any
 from fab.errors import BadInput
 from fab.solids.bodies import separate_dice
 from fab.solids.counting import Faces, find_faces
@@ -89,7 +90,7 @@ def _trued(faces: Faces) -> Polyhedron:
         raise LostFace
     normals, offsets = trued_planes(faces.sharp.centred(), faces.slack)
     shape = _enclosed(normals, offsets, faces.hull)
-    on_rim = np.isin(np.union1d(faces.counted, faces.rim), faces.rim)
+    on_rim = np.isin(in_any(faces.counted, faces.rim), faces.rim)
     order = fixed_order(normals)
     order = order[np.lexsort((-np.round(shape.areas[order] / shape.areas.max(), 3), on_rim[order]))]
     return _enclosed(normals[order], offsets[order], faces.hull).centred()

@@ -4,11 +4,11 @@ from functools import cached_property
 from math import radians
 
 import numpy as np
-from manifold3d import Manifold
 from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from fab.arrays import Floats, Ints, basis, cross, unit
+from fab.solids.manifolds import hull_of
 from fab.tolerances import SAME_DIRECTION, SAME_POINT
 
 
@@ -189,12 +189,12 @@ def from_planes(normals: ArrayLike, offsets: ArrayLike, same: float = SAME_POINT
     if offsets.min() <= 0:
         raise LostFace
     poles = normals / offsets[:, None]
-    hull = Manifold.hull_points(poles).to_mesh64()
+    outermost, facets = hull_of(poles)
     plane_at = {tuple(pole): plane for plane, pole in enumerate(poles.tolist())}
-    planes = np.array([plane_at[tuple(pole)] for pole in hull.vert_properties.tolist()])
+    planes = np.array([plane_at[tuple(pole)] for pole in outermost.tolist()])
     if len(planes) < len(poles):
         raise LostFace
-    triples = planes[np.array(hull.tri_verts, dtype=np.int64)]
+    triples = planes[facets]
     if np.linalg.det(normals[triples]).min() <= 0:
         raise LostFace
     corners = np.linalg.solve(normals[triples], offsets[triples][..., None])[..., 0]

@@ -12,8 +12,9 @@ from typing import Literal, get_args
 import numpy as np
 from msgspec import Struct
 
-from fab.arrays import Ints, unit
+from fab.arrays import Floats, Ints, unit
 from fab.errors import BadInput
+from fab.solids.polyhedron import Polyhedron
 from fab.solids.solid import Solid
 
 ReadingName = Literal[
@@ -66,6 +67,21 @@ class Reading(Struct, frozen=True, eq=False, dict=True):
     def on_cuts(self) -> bool:
         """Whether its corners or edges are cut flat, to hold the values."""
         return self.adds and self.kind != "face"
+
+    @property
+    def shares_faces(self) -> bool:
+        """Whether each site is drawn on the faces round it, and has none of its own."""
+        return self.name in ("top corner", "top edge", "bottom edge")
+
+    def faces_round(self, site: int, shape: Polyhedron) -> tuple[int, ...]:
+        beside = {"face": shape.neighbors, "edge": shape.edge_faces, "corner": shape.corner_faces}
+        return beside[self.kind][self.sites[site]]
+
+    def middle(self, site: int, shape: Polyhedron) -> Floats:
+        place = self.sites[site]
+        if self.kind == "edge":
+            return shape.vertices[[*shape.edges[place]]].mean(axis=0)
+        return (shape.centroids if self.kind == "face" else shape.vertices)[place]
 
     def own_face(self, site: int) -> int:
         """The face that is this site, or is cut for it. Cuts follow the solid's own faces."""

@@ -37,7 +37,13 @@ class Surface(Struct, frozen=True, eq=False, dict=True):
         return self.corners.shape[1]
 
     def moved(self, shift: Floats) -> "Surface":
-        return replace(self, points=self.points + shift[:, None])
+        """With what has been worked out so far, most of which a shift leaves true."""
+        moved = replace(self, points=self.points + shift[:, None])
+        vars(moved).update(vars(self))
+        vars(moved).pop("cones", None)
+        if "_centroids_and_areas" in vars(self):
+            vars(moved)["_centroids_and_areas"] = self.centroids + shift[:, None], self.areas
+        return moved
 
     @property
     def tails(self) -> Ints:
@@ -197,9 +203,19 @@ def _joined(points: NDArray[np.float32], corners: Ints) -> Surface:
     return Surface(exact, corners, int(collapsed.sum()), *_pair_sides(edges.ravel()))
 
 
+def _sorted(keys: Ints) -> tuple[Ints, Ints]:
+    """And their order. With their places packed into them, they sort several times faster."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        return keys.take(order := np.argsort(keys)), order
+    packed = keys << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    return packed >> bits, np.bitwise_and(packed, 2**bits - 1, out=packed)
+
+
 def _pair_sides(edges: Ints) -> tuple[Ints, Ints, int]:
-    order = np.argsort(edges)
-    edges = edges.take(order)
+    edges, order = _sorted(edges)
     repeats = edges[1:] == edges[:-1]
     if len(edges) % 2 == 0 and repeats[::2].all() and not repeats[1::2].any():
         return np.stack([order[::2], order[1::2]]), order[:0], 0

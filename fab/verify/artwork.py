@@ -7,8 +7,8 @@ import shapely
 
 from fab.arrays import Floats, Ints, cross, unit
 from fab.model import Design, Engraving, Pip
+from fab.solids.relief import Relief, sums
 from fab.tolerances import CLEAN_MM, CURVE_MM
-from fab.verify.relief import Relief, sums
 from fab.words import counted
 
 _SLACK_MM = 2 * CURVE_MM

@@ -10,12 +10,12 @@ from fab.arrays import Floats, basis
 from fab.model import Check, Design, Figures, Mesh, Part
 from fab.solids import Polyhedron
 from fab.solids.blank import Blank
+from fab.solids.crossings import crossing_pockets
+from fab.solids.relief import Relief, find_relief
 from fab.solids.surface import Surface, weld
 from fab.tolerances import CURVE_MM
 from fab.verify.artwork import compare_artwork
-from fab.verify.crossings import crossing_pockets
 from fab.verify.finding import Showings, find_showings
-from fab.verify.relief import Relief, find_relief
 from fab.verify.verdicts import verdict
 from fab.verify.weighing import weigh
 from fab.words import counted

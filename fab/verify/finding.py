@@ -13,9 +13,9 @@ from msgspec import Struct
 
 from fab.arrays import Floats, Ints
 from fab.model import Design, Engraving, Mark, Pip
+from fab.solids.relief import Relief
 from fab.verify.artwork import views
 from fab.verify.boundaries import Boundary
-from fab.verify.relief import Relief
 
 
 class Cut(Struct, frozen=True, eq=False):
@@ -41,11 +41,7 @@ Showings = dict[tuple[int, int], Showing]
 def faces_for(design: Design, site: int) -> set[int]:
     """The faces of the body from which a site is read."""
     reading, shape = design.die.reading, design.die.solid.polyhedron
-    place = reading.sites[site]
-    if reading.kind == "face":
-        return set(shape.neighbors[place]) if reading.name == "bottom edge" else {place}
-    touching = shape.corner_faces[place] if reading.kind == "corner" else shape.edge_faces[place]
-    return {reading.own_face(site)} if reading.adds else set(touching)
+    return {*reading.faces_round(site, shape)} if reading.shares_faces else {reading.own_face(site)}
 
 
 def find_showings(design: Design, relief: Relief, dimples: set[Pip]) -> Showings:
@@ -86,7 +82,7 @@ def _up(design: Design, site: int, face: int) -> Floats | None:
     """The way that is up when the site is read. None where it has the face to itself."""
     reading, body = design.die.reading, design.blank.body
     place = reading.sites[site]
-    if reading.adds or (reading.kind == "face" and reading.name != "bottom edge"):
+    if not reading.shares_faces:
         return None
     if reading.kind == "corner":
         return body.vertices[place] - body.centroids[face]
@@ -98,13 +94,9 @@ def _up(design: Design, site: int, face: int) -> Floats | None:
 def mixed_up(design: Design) -> Iterator[str]:
     """On a face that shows several sites, the marks must lie the same way round as the sites."""
     reading, shape, values = design.die.reading, design.die.solid.polyhedron, design.die.values
-    if reading.kind == "face" and reading.name != "bottom edge":
+    if not reading.shares_faces:
         return
-    places = {
-        "face": shape.centroids,
-        "corner": shape.vertices,
-        "edge": shape.vertices[np.array(shape.edges)].mean(axis=1),
-    }[reading.kind][list(reading.sites)]
+    places = [reading.middle(site, shape) for site in range(len(values))]
     for artwork, axes in zip(design.artworks, views(design)[1]):
         middles = defaultdict(list)
         for mark in artwork.marks:

@@ -9,7 +9,7 @@ import numpy as np
 from fab.arrays import Floats, cross, unit
 from fab.model import Design
 from fab.model.face_art import MINUS, Braille
-from fab.verify.relief import Relief
+from fab.solids.relief import Relief
 
 # The ADA's figures, in millimetres, and how far from them a dot may be.
 _ACROSS, _HIGH, _APART, _CELL = 1.5, 0.6, 2.5, 6.1

@@ -8,9 +8,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from fab.model import Design
+from fab.solids.relief import Relief
 from fab.solids.surface import Surface, dots
 from fab.tolerances import CLEAN_MM, CURVE_MM
-from fab.verify.relief import Relief
 
 _SLACK_MM = 2 * CURVE_MM + CLEAN_MM
 

@@ -6,17 +6,16 @@ so that a fault in either way of drawing shows as a difference between them.
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
 from math import ceil
 from typing import Protocol
 
-import contourpy
 import numpy as np
 import shapely
 import uharfbuzz as hb
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from fab.contours import areas_above
 from fab.model import Picture, Typeface, Words
 from fab.verify.boundaries import Boundary, boundary_of
 
@@ -83,23 +82,7 @@ def _inked(coverage: np.ndarray, corner: tuple[float, float], pixel: float) -> s
     padded = np.zeros(np.add(coverage.shape, 2))
     padded[1:-1, 1:-1] = coverage
     rows, columns = (np.arange(count) - 0.5 for count in padded.shape)
-    x, y = np.meshgrid((columns + corner[0]) * pixel, (rows + corner[1]) * pixel)
-    # contour_generator would import numpy.ma, which takes longer than reading a die.
-    generator = contourpy.SerialContourGenerator(
-        x,
-        y,
-        padded,
-        None,  # type: ignore[arg-type]
-        corner_mask=False,
-        line_type=contourpy.LineType.Separate,
-        fill_type=contourpy.FillType.OuterOffset,
-        quad_as_tri=False,
-        z_interp=contourpy.ZInterp.Linear,
-    )
-    polygons = []
-    for points, starts in zip(*generator.filled(0.499, 2)):
-        shell, *holes = (points[start:end] for start, end in pairwise(starts.tolist()))
-        polygons.append(shapely.Polygon(shell, holes))
+    polygons = areas_above(0.499, padded, (columns + corner[0]) * pixel, (rows + corner[1]) * pixel)
     sparse = shapely.simplify(
         np.array(polygons, dtype=object), _STRAY_PIXELS * pixel, preserve_topology=False
     )

@@ -1,16 +1,18 @@
 """A mould's checks. The silicone is modelled from the base, the wall and the masters."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import combinations, permutations
 from math import radians, sin
 
 import numpy as np
-from manifold3d import Manifold, Mesh64, OpType
+from manifold3d import Manifold, OpType
 
 from fab.model import Check, Mesh, Output
 from fab.model.mould import Mould
+from fab.solids.manifolds import manifold_of
 from fab.solids.surface import weld
 from fab.verify.checks import check_master
+from fab.verify.verdicts import verdict
 from fab.words import counted
 
 _UP, _DOWN = (0, 0, 1), (0, 0, -1)
@@ -26,8 +28,9 @@ _LIFT_MM = 2.5
 def check_mould(mould: Mould, bodies: Mapping[str, Mesh], output: Output) -> tuple[Check, ...]:
     """`bodies` has each die's body, by its name."""
     if faults := [*_printing_faults(mould, output)]:
-        return (Check("housing", False, faults[0]),)
-    base, wall = _solid(mould.base), _solid(mould.wall).translate((0, 0, mould.wall_z))
+        return (verdict("housing", faults, ""),)
+    base, wall = (manifold_of(part.vertices, part.triangles) for part in (mould.base, mould.wall))
+    wall = wall.translate((0, 0, mould.wall_z))
     # Marks only add silicone, so each master's hull stands for it.
     masters = {
         cavity.die: Manifold.hull_points(bodies[cavity.die].vertices).transform(
@@ -53,11 +56,8 @@ def check_mould(mould: Mould, bodies: Mapping[str, Mesh], output: Output) -> tup
     thinnest = _thinnest(hollows, wall, mould, output.mould_silicone_mm)
     lid = mould.floor_z - mould.wall_z
 
-    def check(name: str, faults: Sequence[str], otherwise: str) -> Check:
-        return Check(name, not faults, faults[0] if faults else otherwise)
-
     return (
-        check(
+        verdict(
             "housing",
             [*_fit_faults(base, wall, mould, output)],
             f"two closed parts that need no supports, with {lid:g} mm of wall for the lid",
@@ -67,17 +67,13 @@ def check_mould(mould: Mould, bodies: Mapping[str, Mesh], output: Output) -> tup
             thinnest >= output.mould_silicone_mm,
             f"{thinnest:.1f} mm at its thinnest, where {output.mould_silicone_mm:g} mm is wanted",
         ),
-        check("cavities", opening_faults, f"{len(masters)}, each open at one face"),
-        check(
+        verdict("cavities", opening_faults, f"{len(masters)}, each open at one face"),
+        verdict(
             "keys",
             ["the lid fits more than one way"] * (_ways(keys) != 1),
             f"{counted(len(keys), 'key')}, which seat the lid one way only",
         ),
     )
-
-
-def _solid(mesh: Mesh) -> Manifold:
-    return Manifold(Mesh64(mesh.vertices, mesh.triangles.astype(np.uint64)))
 
 
 def _printing_faults(mould: Mould, output: Output) -> Iterator[str]:

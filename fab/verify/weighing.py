@@ -6,8 +6,8 @@ import numpy as np
 
 from fab.arrays import Floats
 from fab.model import Design, Figures
+from fab.solids.relief import Relief
 from fab.solids.surface import Surface
-from fab.verify.relief import Relief
 
 
 def weigh(

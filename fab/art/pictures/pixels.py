@@ -5,10 +5,11 @@ from math import isqrt
 
 import numpy as np
 import shapely
-from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 from shapely import Polygon
+
+from fab.contours import areas_above
 
 Levels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -83,24 +84,8 @@ def extent(mask: Mask) -> tuple[slice, slice]:
 
 def regions(levels: Levels | Mask, above: float = 0.5) -> list[Polygon]:
     """Marching squares. Each pixel's middle is at its column and row."""
-    padded = np.pad(levels, 1)
-    rows, columns = np.meshgrid(
-        *(np.arange(-1.0, side - 1) for side in padded.shape), indexing="ij"
-    )
-    # `contour_generator` would first import numpy's masked arrays, which takes longer than this.
-    tracer = SerialContourGenerator(
-        columns,
-        rows,
-        padded.astype(np.float64),
-        None,  # type: ignore[arg-type]
-        corner_mask=False,
-        line_type=LineType.Separate,
-        fill_type=FillType.OuterOffset,
-        quad_as_tri=False,
-        z_interp=ZInterp.Linear,
-    )
-    loops = (np.split(points, ends[1:-1]) for points, ends in zip(*tracer.filled(above, 2 * FULL)))
-    return [Polygon(shell, holes) for shell, *holes in loops]
+    rows, columns = (np.arange(-1.0, side + 1) for side in levels.shape)
+    return areas_above(above, np.pad(levels, 1).astype(np.float64), columns, rows)
 
 
 def parts_where(mask: Mask, wanted: Callable[[Polygon], bool]) -> Mask:

@@ -1,6 +1,6 @@
 """Finding a font by file or by installed name. Another font is never put in its place."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
@@ -50,10 +50,10 @@ def load_font(name: str | None, weight: int | None = None) -> Font:
 
     A path may end with `#` and the name of one face in the file.
     """
-    which: tuple[int, str] | str
     if name is None:
-        path, which = usual_font_file(), ""
-    elif Path(name).is_absolute():
+        return _usual_font(weight)
+    which: tuple[int, str] | str
+    if Path(name).is_absolute():
         file, which = font_file_and_face(name)
         path = Path(file)
     else:
@@ -61,6 +61,11 @@ def load_font(name: str | None, weight: int | None = None) -> Font:
         which = index, style
     _require_small(path.stat().st_size)
     return _load(path.read_bytes(), path.name, which, weight)
+
+
+@cache
+def _usual_font(weight: int | None) -> Font:
+    return load_font(str(usual_font_file()), weight)
 
 
 def usual_font_file() -> Path:

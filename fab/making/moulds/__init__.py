@@ -18,6 +18,7 @@ from fab.making.moulds.huddling import Huddle, NoRoom, Spot, corners_of, huddles
 from fab.making.moulds.standing import PEDESTAL_MM, Standing, standing
 from fab.model import BuiltDie, Mesh, Output
 from fab.model.mould import FREEBOARD_MM, Cavity, Mould
+from fab.solids.manifolds import arrays_of, hull_of, manifold_of
 
 _KEY_RADII_MM = (3.5, 2.5, 3.0)
 _KEY_SEGMENTS = 32
@@ -128,5 +129,4 @@ def _frustum(*levels: tuple[Floats, float]) -> Manifold:
 
 
 def _mesh(solid: Manifold) -> Mesh:
-    made = solid.as_original().simplify(_SPARE_MM / 20).to_mesh64()
-    return Mesh(np.array(made.vert_properties), np.array(made.tri_verts, dtype=np.int64))
+    return Mesh(*arrays_of(solid.as_original().simplify(_SPARE_MM / 20)))

@@ -57,8 +57,7 @@ def standing(built: BuiltDie) -> Standing:
 def _lowest_face(design: Design) -> int:
     """The lid leaves a seam round one face, so it gets the one that players prize least."""
     die = design.die
-    # On a d10 and a d00, the face that shows nought is the highest.
-    nought = inf if die.has_usual_values else 0
+    nought = inf if die.zero_is_highest else 0
 
     def worth(face: int) -> tuple[float, float]:
         marks = design.artworks[face].marks

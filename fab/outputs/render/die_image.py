@@ -6,7 +6,14 @@ from PIL import Image, ImageFilter
 
 from fab.arrays import Floats, Ints
 from fab.model import BuiltDie, Mesh
-from fab.outputs.render.raster import Samples, doubled_areas, reduced, visible
+from fab.outputs.render.raster import (
+    Samples,
+    Singles,
+    doubled_areas,
+    planes_through,
+    reduced,
+    visible,
+)
 from fab.outputs.render.staging import Pose
 from fab.outputs.render.studio import KEY_LIGHT, SHADES, palette, palette_places
 from fab.outputs.shading import smooth_normals
@@ -34,34 +41,38 @@ def draw_die(
     width, height = (size * fine).astype(int).tolist()
     zoom, shift = (scale * fine, scale * fine, 1), np.append((centre - low) * fine - 0.5, 0)
 
-    facing = doubled_areas(seen.take(body.triangles, axis=0)) < -1e-9 * pose.radius**2
+    facing = doubled_areas(seen.T.take(body.triangles.T, axis=1)) < -1e-9 * pose.radius**2
     front, paint = Mesh(vertices, body.triangles[facing]), die.paints[facing]
+
+    def at_corners(values: Floats) -> Floats:
+        return values.T.take(front.triangles.T, axis=1)
+
+    corners = at_corners(seen * zoom + shift)
     normals = smooth_normals(front, paint, design.blank.finished.normals @ pose.turn.T)
-    drift = (seen[:, :2] * (-_SHEEN, _SHEEN) / pose.radius).take(front.triangles, axis=0)
-    places = palette_places(normals, drift)
+    places = palette_places(normals, at_corners(seen[:, :2] * (-_SHEEN, _SHEEN) / pose.radius))
     # The palettes lie one below another.
-    places[..., 1] += SHADES * paint[:, None]
+    places[1] += SHADES * paint
     palettes = [palette(design.color, 1), *(palette(ink, _INK_SHINE) for ink in die.coloured)]
-    corners = (seen * zoom + shift).take(front.triangles, axis=0)
     depth = max((mark.depth for art in design.artworks for mark in art.marks), default=0)
-    exits = (pose.project(_light_enters(vertices, pose, depth)) * zoom + shift).take(
-        front.triangles, axis=0
-    )
+    entries = (pose.project(_light_enters(vertices, pose, depth)) * zoom + shift)[:, :2] / fine
+    to_palette, to_entry = (planes_through(corners, each) for each in (places, at_corners(entries)))
 
     # A panel's floor is bare too, but lies behind its rim.
     outer = (paint == 0) & (not any(artwork.panel for artwork in design.artworks))
     seen_at = visible(corners, outer, width, height)
     is_inked, colours = np.append(paint > 0, False), np.concatenate(palettes)
-    mouths = Image.fromarray(is_inked.take(seen_at[::fine, ::fine]) * np.uint8(255))
+    mouths = Image.fromarray(is_inked[seen_at[::fine, ::fine]].view(np.uint8) * np.uint8(255))
     mouths = mouths.filter(ImageFilter.BoxBlur(depth * scale / _SHADOW_SHARPNESS))
+    openness = np.asarray(mouths)
 
     def shade(samples: Samples) -> NDArray[np.uint32]:
-        shades = colours.take(_palette_entries(samples, corners, places), mode="clip")
-        shades[samples.triangles < 0] = 0
-        inked = is_inked.take(samples.triangles)
-        light = _light_in_pockets(samples.where(inked), corners, exits / fine, mouths)
-        rgba = shades[inked].view(np.uint8).reshape(-1, 4)
-        rgba[:, :3] = rgba[:, :3] * light[:, None]
+        shades = colours.take(_palette_entries(samples, to_palette), mode="clip")
+        shades *= samples.triangles >= 0
+        inked = np.flatnonzero(is_inked.take(samples.triangles))
+        light = _light_in_pockets(samples.only(inked), to_entry, openness)
+        rgba = shades.take(inked).view(np.uint8).reshape(-1, 4)
+        for channel in rgba.T[:3]:
+            channel[:] = channel * light
         shades[inked] = rgba.view(np.uint32)[:, 0]
         return shades
 
@@ -71,13 +82,11 @@ def draw_die(
     return sprite, (int(low[0]), int(low[1]))
 
 
-def _palette_entries(samples: Samples, corners: Floats, places: Floats) -> Ints:
+def _palette_entries(samples: Samples, to_palette: Singles) -> Ints:
     # Neighbouring pixels round differently, which hides the steps between entries.
     dither = samples.x * _DITHER[0] + samples.y * _DITHER[1]
     dither -= np.floor(dither)
-    column, row = (
-        (samples.blend(corners, places[..., axis]) + dither).astype(np.int32) for axis in (0, 1)
-    )
+    column, row = ((samples.on(planes) + dither).astype(np.int32) for planes in to_palette)
     return row * SHADES + column
 
 
@@ -97,9 +106,7 @@ def _light_enters(points: Floats, pose: Pose, deepest: float) -> Floats:
     return points + depths[:, None] * rays.take(faces, axis=0)
 
 
-def _light_in_pockets(
-    inked: Samples, corners: Floats, exits: Floats, mouths: Image.Image
-) -> Floats:
+def _light_in_pockets(inked: Samples, to_entry: Singles, openness: NDArray[np.uint8]) -> Singles:
     """Ink is lit where the light reaches it through the pocket's mouth, which is where it shows."""
-    x, y = (inked.blend(corners, exits[..., axis]).astype(np.int32) for axis in (0, 1))
-    return 0.73 + 0.27 / 255 * np.asarray(mouths).take(y * mouths.width + x, mode="clip")
+    x, y = (inked.on(planes).astype(np.int32) for planes in to_entry)
+    return 0.73 + np.float32(0.27 / 255) * openness.take(y * openness.shape[1] + x, mode="clip")

@@ -1,4 +1,8 @@
-"""Which triangle is seen at each pixel, and values that vary across triangles."""
+"""Which triangle is seen at each pixel, and values that vary across triangles.
+
+Touching fresh memory costs more than the arithmetic here. So there is one large array, and the
+rest of the work is done a band of rows at a time.
+"""
 
 from collections.abc import Callable
 
@@ -10,8 +14,8 @@ from fab.arrays import Floats, Ints
 
 Singles = NDArray[np.float32]
 
-_INDEX_BITS = 28
-_DEPTH_STEPS = 2**30
+_KEY_BITS = 31
+_BAND_PIXELS = 40_000
 
 
 class Samples(Struct, frozen=True, eq=False):
@@ -21,30 +25,28 @@ class Samples(Struct, frozen=True, eq=False):
     x: Singles
     y: Singles
 
-    def where(self, chosen: NDArray[np.bool_]) -> "Samples":
-        return Samples(self.triangles[chosen], self.x[chosen], self.y[chosen])
+    def only(self, chosen: Ints) -> "Samples":
+        return Samples(self.triangles.take(chosen), self.x.take(chosen), self.y.take(chosen))
 
-    def blend(self, corners: Floats, values: Floats) -> Singles:
-        """`values` (T, 3) at the triangles' `corners` (T, 3, 2+), interpolated at each pixel."""
-        across, down, at_origin = _planes(corners, values).astype(np.float32)
-        shown = self.triangles
-        return across.take(shown) * self.x + down.take(shown) * self.y + at_origin.take(shown)
+    def on(self, planes: Singles) -> Singles:
+        """The value at each, from its triangle's column of `planes`."""
+        across, down, at_origin = planes.take(self.triangles, axis=1)
+        return across * self.x + down * self.y + at_origin
 
 
 def doubled_areas(corners: Floats) -> Floats:
-    """Negative for triangles that face the viewer, as y runs down."""
-    (ax, ay), (bx, by) = (corners[:, 1:, :2] - corners[:, :1, :2]).transpose(1, 2, 0)
+    """Of (2+, 3, T) corners. Negative for triangles that face the viewer, as y runs down."""
+    (ax, bx), (ay, by) = corners[:2, 1:] - corners[:2, :1]
     return ax * by - ay * bx
 
 
-def _planes(corners: Floats, values: Floats) -> Floats:
-    """(3, T) a, b and c such that each triangle's values are ax + by + c."""
-    (ax, ay), (bx, by) = (corners[:, 1:, :2] - corners[:, :1, :2]).transpose(1, 2, 0)
-    rise_a, rise_b = (values[:, 1:] - values[:, :1]).T
-    area = ax * by - ay * bx
-    across, down = (rise_a * by - rise_b * ay) / area, (rise_b * ax - rise_a * bx) / area
-    at_origin = values[:, 0] - across * corners[:, 0, 0] - down * corners[:, 0, 1]
-    return np.stack([across, down, at_origin])
+def planes_through(corners: Floats, values: Floats) -> Singles:
+    """(n, 3, T) a, b and c such that ax + by + c gives the (n, 3, T) values at the corners."""
+    (ax, bx), (ay, by) = (corners[:2, 1:] - corners[:2, :1]) / doubled_areas(corners)
+    rise_a, rise_b = values[:, 1] - values[:, 0], values[:, 2] - values[:, 0]
+    across, down = rise_a * by - rise_b * ay, rise_b * ax - rise_a * bx
+    at_origin = values[:, 0] - across * corners[0, 0] - down * corners[1, 0]
+    return np.stack([across, down, at_origin], axis=1, dtype=np.float32)
 
 
 def _runs(starts: Ints, counts: Ints) -> Ints:
@@ -52,33 +54,36 @@ def _runs(starts: Ints, counts: Ints) -> Ints:
     return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
 
 
-def _spans(corners: Floats) -> tuple[Ints, Ints, Ints, Ints]:
-    """Each triangle cut into rows: for each, its triangle, y, first x and length."""
-    order = corners[:, :, 1].argsort(axis=1)
-    top, middle, low = np.take_along_axis(corners[:, :, :2], order[..., None], 1).transpose(1, 2, 0)
-    first = np.ceil(top[1]).astype(np.int64)
-    rows = np.ceil(low[1]).astype(np.int64) - first
-    owner, y = np.repeat(np.arange(len(corners)), rows), _runs(first, rows)
+def _spans(corners: Floats, chosen: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    """The chosen triangles cut into rows: for each, its triangle, y, first x and length."""
+    x, y = corners[:2].take(chosen, axis=2)
+    order = y.argsort(axis=0) * len(chosen) + np.arange(len(chosen))
+    x, y = x.take(order), y.take(order)
+    # The long side, then the upper and the lower of the other two.
+    tails, heads = [0, 0, 1], [2, 1, 2]
+    slopes = (x[heads] - x[tails]) / np.maximum(y[heads] - y[tails], 1e-6)
+    sides = np.stack([slopes, x[tails] - slopes * y[tails]])
+    levels = np.ceil(y).astype(np.int64)
+    counts = np.diff(levels, axis=0).ravel()
+    rows, halves = _runs(levels[:2].ravel(), counts), np.arange(len(counts)).repeat(counts)
+    long, short = (
+        np.ceil(slope.take(halves) * rows + start.take(halves)).astype(np.int64)
+        for slope, start in (sides[:, [0, 0]], sides[:, 1:])
+    )
+    some = np.flatnonzero(long != short)
+    long, short = long.take(some), short.take(some)
+    owners = np.tile(chosen, 2).take(halves.take(some))
+    return owners, rows.take(some), np.minimum(long, short), abs(long - short)
 
-    def crossing(upper: Floats, lower: Floats) -> Floats:
-        slope = (lower[0] - upper[0]) / np.maximum(lower[1] - upper[1], 1e-12)
-        return upper[0][owner] + slope[owner] * (y - upper[1][owner])
 
-    long_side = crossing(top, low)
-    short_side = np.where(y < middle[1][owner], crossing(top, middle), crossing(middle, low))
-    left = np.ceil(np.minimum(long_side, short_side)).astype(np.int64)
-    lengths = np.ceil(np.maximum(long_side, short_side)).astype(np.int64) - left
-    some = np.flatnonzero(lengths)
-    return owner[some], y[some], left[some], lengths[some]
-
-
-def _filled(owner: Ints, starts: Ints, lengths: Ints, size: int) -> NDArray[np.int32]:
-    """The owner of each pixel, or -1, from spans that do not overlap."""
+def _filled(keys: Ints, starts: Ints, lengths: Ints, size: int) -> NDArray[np.int32]:
+    """The key at each pixel, or 0, from spans that do not overlap."""
     order = starts.argsort()
-    ends = np.column_stack([starts[order], (starts + lengths)[order]]).ravel()
-    owners = np.full(len(ends) + 1, -1, dtype=np.int32)
-    owners[1::2] = owner[order]
-    return owners.repeat(np.diff(np.maximum.accumulate(ends), prepend=0, append=size))
+    ends = np.column_stack([starts.take(order), (starts + lengths).take(order)]).ravel()
+    changes = np.outer(keys.take(order), (1, -1)).ravel().astype(np.int32)
+    filled = np.zeros(size + 1, dtype=np.int32)
+    np.add.at(filled, np.maximum.accumulate(ends), changes)
+    return np.cumsum(filled, dtype=np.int32, out=filled)[:-1]
 
 
 def visible(
@@ -86,26 +91,27 @@ def visible(
 ) -> NDArray[np.int32]:
     """(height, width) the nearest triangle at each pixel, or -1.
 
-    `corners` (T, 3, 3) hold x and y inside the image, and nearness between 0 and 1. Nothing hides
-    the `outer` triangles, which cover most of a die, so only the others are compared by nearness.
+    `corners` (3, 3, T) hold x and y inside the image, and nearness. Nothing hides the `outer`
+    triangles, which cover most of a die, so only the others are compared by nearness.
     """
-    owner, y, left, lengths = _spans(corners)
-    starts, is_outer = y * width + left, outer[owner]
-    seen = _filled(owner[is_outer], starts[is_outer], lengths[is_outer], width * height)
-    owner, y, left, lengths, starts = (
-        each[~is_outer] for each in (owner, y, left, lengths, starts)
-    )
-
     # Nearness in the high bits and the triangle in the low, so that one maximum settles both.
-    across, down, at_origin = _planes(corners, corners[:, :, 2] * _DEPTH_STEPS)[:, owner]
-    step = np.clip(across, -_DEPTH_STEPS, _DEPTH_STEPS).astype(np.int64) << _INDEX_BITS
-    start = (across * left + down * y + at_origin).astype(np.int64) << _INDEX_BITS | owner
-    pixels = _runs(starts, lengths)
-    keys = np.repeat(step, lengths) * pixels + np.repeat(start - step * starts, lengths)
-    in_view = seen.take(pixels) < 0
-    pixels, nearest = pixels[in_view], np.zeros(width * height, dtype=np.int64)
-    np.maximum.at(nearest, pixels, keys[in_view])
-    seen[pixels] = nearest.take(pixels) & (1 << _INDEX_BITS) - 1
+    bits = len(outer).bit_length()
+    nearest = 2 ** (_KEY_BITS - bits) - 1
+    owners, y, left, lengths = _spans(corners, np.flatnonzero(outer))
+    seen = _filled(nearest << bits | owners + 1, y * width + left, lengths, width * height)
+
+    owners, y, left, lengths = _spans(corners, np.flatnonzero(~outer))
+    levels = (corners[2:] - corners[2].min()) * (nearest / (np.ptp(corners[2]) or 1))
+    across, down, at_origin = planes_through(corners, levels)[0].take(owners, axis=1)
+    firsts, starts = across * left + down * y + at_origin, y * width + left
+    for spans in np.array_split(np.arange(len(owners)), 1 + lengths.sum() // _BAND_PIXELS):
+        counts = lengths.take(spans)
+        steps, spans = _runs(0 * counts, counts), spans.repeat(counts)
+        level = (firsts.take(spans) + across.take(spans) * steps).clip(0, nearest - 1)
+        keys = level.astype(np.int32) << bits | (owners.take(spans) + 1).astype(np.int32)
+        np.maximum.at(seen, starts.take(spans) + steps, keys)
+    seen &= 2**bits - 1
+    seen -= 1
     return seen.reshape(height, width)
 
 
@@ -113,23 +119,24 @@ def reduced(
     seen: NDArray[np.int32], fine: int, shade: Callable[[Samples], NDArray[np.uint32]]
 ) -> NDArray[np.uint32]:
     """RGBA for each `fine` by `fine` square of `seen`. One within one triangle is shaded once."""
+    height, width = (side // fine for side in seen.shape)
+    rgba = np.zeros((height, width), dtype=np.uint32)
     steps = [(down, across) for down in range(fine) for across in range(fine)]
-    first, *others = (seen[down::fine, across::fine].ravel() for down, across in steps)
-    is_mixed = np.logical_or.reduce([other != first for other in others])
-    plain, mixed = np.flatnonzero(~is_mixed & (first >= 0)), np.flatnonzero(is_mixed)
-    rows, columns = np.divmod(
-        np.concatenate([plain, mixed]).astype(np.int32), seen.shape[1] // fine
-    )
+    band = 1 + _BAND_PIXELS // width
+    for top in range(0, height, band):
+        part, pixels = seen[top * fine : (top + band) * fine], rgba[top : top + band].reshape(-1)
+        first, *others = layers = [part[down::fine, across::fine].ravel() for down, across in steps]
+        is_mixed = np.logical_or.reduce([other != first for other in others])
+        plain, mixed = np.flatnonzero(~is_mixed & (first >= 0)), np.flatnonzero(is_mixed)
+        places = np.concatenate([plain, *[mixed] * len(steps)])
+        y = places // width
+        corners = fine * np.array([y + top, places - y * width], dtype=np.float32)
+        corners[:, : len(plain)] += (fine - 1) / 2
+        corners[:, len(plain) :] += np.array(steps, np.float32).T.repeat(len(mixed), axis=1)
+        triangles = [first.take(plain), *(layer.take(mixed) for layer in layers)]
+        shades = shade(Samples(np.concatenate(triangles, dtype=np.int64), *corners[::-1]))
 
-    def along(pixels: NDArray[np.int32], axis: int) -> Singles:
-        corner = fine * pixels.astype(np.float32)
-        edges = (corner[len(plain) :] + step[axis] for step in steps)
-        return np.concatenate([corner[: len(plain)] + (fine - 1) / 2, *edges])
-
-    triangles = np.concatenate([first[plain], *(each[mixed] for each in (first, *others))])
-    shades = shade(Samples(triangles.astype(np.int64), along(columns, 1), along(rows, 0)))
-    totals = shades[len(plain) :].view(np.uint8).reshape(len(steps), -1).sum(0, np.uint16)
-    rgba = np.zeros(len(first), dtype=np.uint32)
-    rgba[plain] = shades[: len(plain)]
-    rgba[mixed] = ((totals + len(steps) // 2) // len(steps)).astype(np.uint8).view(np.uint32)
+        totals = shades[len(plain) :].view(np.uint8).reshape(len(steps), -1).sum(0, np.uint16)
+        pixels[plain] = shades[: len(plain)]
+        pixels[mixed] = ((totals + len(steps) // 2) // len(steps)).astype(np.uint8).view(np.uint32)
     return rgba

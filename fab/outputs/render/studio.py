@@ -33,9 +33,9 @@ _GAMMA = 2.2
 
 
 def palette_places(normals: Floats, drift: Floats) -> Floats:
-    """(..., 2) the column and row for each normal: its stereographic projection, plus `drift`."""
-    seen = normals @ CAMERA.T
-    spot = seen[..., :2] / np.maximum(1 + seen[..., 2:], 0.5) + drift
+    """(2, 3, T) the column and row for each normal: its stereographic projection, plus `drift`."""
+    seen = np.tensordot(CAMERA, normals, 1)
+    spot = seen[:2] / np.maximum(1 + seen[2], 0.5) + drift
     return (np.clip(spot, -0.98, 0.98) + 1) * (SHADES - 1) / 2
 
 

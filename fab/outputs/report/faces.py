@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fab import outline
 from fab.arrays import Floats
-from fab.model import REROLL, Design, Engraving, Frame, Pip, Value
+from fab.model import REROLL, Design, Engraving, Frame, Pip, Value, value_order
 from fab.outputs.report.markup import Markup, join, tag
 from fab.outputs.shading import shaded
 
@@ -52,10 +51,6 @@ def shown_values(design: Design) -> dict[int, tuple[Value, ...]]:
     }
     ranks = {face: [*map(value_order, (*held, rolls.get(face, 0)))] for face, held in shown.items()}
     return {face: shown[face] for face in sorted(shown, key=lambda f: (not shown[f], ranks[f]))}
-
-
-def value_order(value: Value) -> float:
-    return value if isinstance(value, int) else np.inf
 
 
 def flat_pictures(design: Design, shown: Iterable[int]) -> dict[int, Markup]:
@@ -145,7 +140,7 @@ class _SvgPen(NamedTuple):
     design: Design
 
     def engraving(self, mark: Engraving) -> Markup:
-        rings = outline.rings(mark.outline)
+        rings = mark.rings
         return tag("path", d=_path(self.design, rings), fill=visible_ink(self.design, mark.ink))
 
     def pip(self, mark: Pip) -> Markup:

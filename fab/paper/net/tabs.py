@@ -79,7 +79,7 @@ def tab_shapes(flat: Flat, scale: float, strictness: float = 1) -> TabShapes:
 
 def shrunk(corners: Points) -> NDArray[np.object_]:
     """(..., n) corners as polygons that do not quite reach them."""
-    middle = corners.mean(axis=-1, keepdims=True)
+    middle = corners.sum(axis=-1, keepdims=True) / corners.shape[-1]
     return shapely.polygons(xy(corners + _HAIR * (middle - corners)))
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
 from math import floor, inf, sqrt
 from random import Random
 
@@ -123,9 +122,15 @@ def _one_piece(flat: Flat, room: PageArea, scale: float | None) -> tuple[Piece |
         shapes = tab_shapes(flat, min(scale or inf, _likely_scale(flat, room)), strictness)
         trees = search(flat, room, shapes.clearances, effort)
         shapes = tab_shapes(flat, min(scale or inf, _fill(trees[0].tails, room)), strictness)
-        wholes = filter(None, (whole(flat, shapes, tree, room) for tree in trees))
-        if finalists := list(islice(wholes, _FINALISTS)):
-            return max(finalists, key=lambda piece: _fill(piece.points, room)), trees[0]
+        best, largest = None, 0.0
+        for rank, tree in enumerate(trees):
+            # Tabs can only make a net smaller.
+            is_hopeful = not best or (rank < _FINALISTS and _fill(tree.tails, room) > largest)
+            piece = whole(flat, shapes, tree, room) if is_hopeful else None
+            if piece and (fill := _fill(piece.points, room)) > largest:
+                best, largest = piece, fill
+        if best:
+            return best, trees[0]
     return None, trees[0]
 
 

@@ -8,8 +8,8 @@ testing.
 import numpy as np
 
 from fab.arrays import Floats, cross
+from fab.solids.relief import Relief
 from fab.solids.surface import Surface
-from fab.verify.relief import Relief
 
 _PAIRS_AT_ONCE = 200_000
 
