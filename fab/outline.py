@@ -13,17 +13,17 @@ from fab.arrays import Floats
 from fab.tolerances import CLEAN_MM, CURVE_MM
 
 _ROUNDING = 1e-11
+_CORNERS_CUT_MM = 0.2
+"""An outline that thinning shortens by more than this may have lost a hairline."""
 
 
-def bezier(controls: ArrayLike, tolerance: float) -> Floats:
+def bezier(controls: Sequence[Sequence[float]], tolerance: float) -> Floats:
     """(n, 2) points along a Bézier curve, without its start; chords stay within `tolerance`."""
-    points = np.asarray(controls, dtype=np.float64)
+    points = [complex(*control) for control in controls]
     degree = len(points) - 1
-    bend = np.hypot(*(points[2:] - 2 * points[1:-1] + points[:-2]).T).max(initial=0)
-    return (
-        _bernstein(degree, max(1, ceil(sqrt(degree * (degree - 1) * bend / 8 / tolerance))))
-        @ points
-    )
+    bend = max(abs(a - 2 * b + c) for a, b, c in zip(points, points[1:], points[2:]))
+    steps = max(1, ceil(sqrt(degree * (degree - 1) * bend / 8 / tolerance)))
+    return _bernstein(degree, steps) @ np.array(controls)
 
 
 @lru_cache(maxsize=256)
@@ -100,11 +100,18 @@ def clean(shape: Geometry) -> MultiPolygon:
     Contours that touch at a point, as a pixel font's do, would turn non-manifold when a slicer
     welds the mesh. Ending a hair larger makes them overlap instead.
     """
-    sparse = shapely.simplify(shape, 0.55 * CURVE_MM)
+    sparse = _thinned(shape, 0.55 * CURVE_MM)
     opened = grown(grown(grown(sparse, CLEAN_MM), -2 * CLEAN_MM), CLEAN_MM + 0.2 * CURVE_MM)
     if not opened.is_valid:  # Mitres at a cusp can leave a speck inside the shape.
         opened = shapely.make_valid(opened, method="structure", keep_collapsed=False)
-    return polygons(shapely.simplify(opened, CURVE_MM / 10))
+    return polygons(_thinned(opened, CURVE_MM / 10))
+
+
+def _thinned(shape: Geometry, tolerance: float) -> Geometry:
+    """Keeping rings from crossing takes five times as long, so it is done only where they did."""
+    quick = shapely.simplify(shape.boundary, tolerance, preserve_topology=False)
+    is_sound = quick.is_simple and shape.length - quick.length < _CORNERS_CUT_MM
+    return shapely.simplify(shape, tolerance, preserve_topology=not is_sound)
 
 
 def rings(shape: Geometry) -> list[Floats]:

@@ -217,12 +217,13 @@ def _fitted(look: _Look, motif: Motif, turn: float, box: Floats) -> shapely.Geom
     axes = outline.turning(turn + radians(look.turn_degrees))
     hull = motif.hull @ axes
     stretch = box / np.ptp(hull, axis=0)
-    return outline.moved(_sparse(motif), -hull.min(axis=0) * stretch, axes * stretch).boundary
+    return outline.moved(_sparse(motif), -hull.min(axis=0) * stretch, axes * stretch)
 
 
 @lru_cache(maxsize=256)
-def _sparse(motif: Motif) -> shapely.MultiPolygon:
-    return outline.polygons(shapely.simplify(motif.outline, _STEP / 2 * motif.line_height))
+def _sparse(motif: Motif) -> shapely.Geometry:
+    tolerance = _STEP / 2 * motif.line_height
+    return shapely.simplify(motif.outline.boundary, tolerance, preserve_topology=False)
 
 
 @lru_cache(maxsize=1024)

@@ -14,16 +14,16 @@ _THUMBNAIL_PIXELS = 400
 
 
 def files(built: BuiltSet) -> Iterator[tuple[str, bytes]]:
-    yield picture_file(built), as_png(_whole_set(built.dice))
+    yield picture_file(built), as_png(whole_set(built.dice))
 
 
 def thumbnail(built: BuiltSet) -> bytes:
-    image = _whole_set(built.dice)
+    image = whole_set(built.dice)
     return as_png(image.reduce(ceil(max(image.size) / _THUMBNAIL_PIXELS)))
 
 
 @lru_cache(maxsize=1)
-def _whole_set(dice: tuple[BuiltDie, ...]) -> Image.Image:
+def whole_set(dice: tuple[BuiltDie, ...]) -> Image.Image:
     # A frame that the rows will fill, and that gives each die enough pixels to be read.
     rows = round(sqrt(len(dice) / 1.7))
     columns = ceil(len(dice) / rows)

@@ -40,8 +40,8 @@ class SecondCore:
         return self._request(partial(_alone, job))
 
     def meanwhile(self, jobs: Sequence[Callable[[], object]]) -> None:
-        """For jobs that only warm its caches. They are dropped once it has dice to share."""
-        self._request(partial(_while_idle, jobs))
+        """For jobs that only warm its caches. It does them while it has no others."""
+        self._send(list(jobs))
 
     def shared(self, jobs: Sequence[Callable[[], _Result]], kept: int) -> Iterator[_Result]:
         """Their results, in order. The first `kept` are done in this process."""
@@ -62,7 +62,7 @@ class SecondCore:
 
         self._tally = Array("q", 2)
         self._requests: Any = Queue()
-        self._replies, replies = Pipe(duplex=False)
+        self._replies, replies = Pipe()
         self._process = Process(
             target=_serve, args=(self._requests, replies, self._tally), daemon=True
         )
@@ -70,11 +70,14 @@ class SecondCore:
         replies.close()
 
     def _request(self, work: Callable[[Any], _Result]) -> Callable[[], _Result]:
-        self._start()
         self._sent += 1
-        # Pickled now, since the queue's own thread would wait for Python's lock.
-        self._requests.put(pickle.dumps((self._sent, work), pickle.HIGHEST_PROTOCOL))
+        self._send((self._sent, work))
         return partial(self._reply, self._sent)
+
+    def _send(self, request: object) -> None:
+        self._start()
+        # Pickled now, since the queue's own thread would wait for Python's lock.
+        self._requests.put(pickle.dumps(request, pickle.HIGHEST_PROTOCOL))
 
     def _reply(self, wanted: int) -> Any:
         try:
@@ -103,23 +106,27 @@ def _from_the_back(jobs: Sequence[Callable[[], _Result]], batch: int, tally: Any
     return [job() for job in reversed(jobs) if _claim(tally, batch)]
 
 
-def _while_idle(jobs: Sequence[Callable[[], object]], tally: Any) -> None:
-    for job in jobs:
-        if not tally[_UNCLAIMED]:
-            job()
-
-
 def _serve(requests: Any, replies: Any, tally: Any) -> None:
     # Ctrl-C reaches both processes, and this one should end without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     Thread(target=_end_with_parent, daemon=True).start()
+    backlog: list[Callable[[], object]] = []
     while True:
-        number, work = pickle.loads(requests.get())
-        try:
-            outcome = work(tally)
-        except Exception as error:
-            outcome = error
-        replies.send((number, outcome))
+        if backlog and requests.empty():
+            _outcome(backlog.pop(0))
+            continue
+        match pickle.loads(requests.get()):
+            case list(jobs):
+                backlog += jobs
+            case number, work:
+                replies.send((number, _outcome(partial(work, tally))))
+
+
+def _outcome(job: Callable[[], object]) -> object:
+    try:
+        return job()
+    except Exception as error:
+        return error
 
 
 def _end_with_parent() -> None:

@@ -81,13 +81,25 @@ def _render(
     progress("Writing", None)
     if spare and 0 < len(pictured) < len(kinds):
         rest = spare.submit(rest)
-    made = _files(built, pictured) | rest()
+    made = _pictured_files(built, pictured) | rest()
     for kind in sorted(kinds, key=lambda kind: kind == "html"):
         yield from ((kind, name, content) for name, content in made.pop(kind))
 
 
 def _files(built: BuiltSet, kinds: Iterable[str]) -> _Files:
     return {kind: list(_writer(kind).files(built)) for kind in kinds}
+
+
+def _pictured_files(built: BuiltSet, kinds: Sequence[str]) -> _Files:
+    """Once drawn, the picture is compressed in a thread, as that frees Python's lock."""
+    if len(kinds) < 2:
+        return _files(built, kinds)
+    from concurrent.futures import ThreadPoolExecutor
+
+    _writer("png").whole_set(built.dice)
+    with ThreadPoolExecutor(1) as pool:
+        picture = pool.submit(_files, built, ["png"])
+        return _files(built, ["3mf"]) | picture.result()
 
 
 def _unpictured_files(built: BuiltSet, kinds: Sequence[str]) -> _Files:
