@@ -15,6 +15,7 @@ from fab.solids import find_solid
 from fab.solids.catalogue import FAMILIES, member_name
 from fab.solids.own_blank import solid_from_mesh
 from tests.trials import agreement, saved_blanks
+from tests.trials.random_configs import random_config
 
 
 @pytest.fixture
@@ -183,3 +184,17 @@ def test_a_plate_of_sound_dice_is_sound(tmp_path):
 def test_too_many_dice_are_refused(saved):
     with pytest.raises(BadInput, match="past the limit of 200"):
         fab.check(saved(*(box(1, 1, 1, at=(2 * n, 0, 0)) for n in range(201))))
+
+
+@pytest.mark.parametrize("keys", ['marks = "braille"', 'relief = "raised"\ndepth_mm = 1.5'])
+def test_panels_keep_apart_across_a_narrow_edge_face(make_die, tmp_path, keys):
+    """The two large faces of this wedge are not neighbours, yet come within 1 mm of each other."""
+    ends = [(0, 0.5), (0, -0.5), (60, 12), (60, -12)]
+    wedge = trimesh.convex.convex_hull([(x, y, z) for x, z in ends for y in (0, 50)])
+    wedge.export(tmp_path / "wedge.stl")
+    assert len(make_die('shape = "wedge.stl"', keys).design.die.values) > 1
+
+
+def test_a_face_whose_corners_were_merged_keeps_its_marks_in_its_plane(tmp_path):
+    config = random_config(24320, tmp_path)
+    assert fab.make(config)["die"].mesh.is_watertight

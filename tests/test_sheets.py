@@ -13,6 +13,7 @@ import pytest
 from fab import make
 from fab.errors import BadInput
 from fab.outputs import pdf, svg
+from fab.pipeline import building
 from tests.judges.folding import BadNet, fold, fold_shared
 
 CLASSROOM = Path(__file__).parents[1] / "configs" / "classroom.toml"
@@ -109,10 +110,11 @@ def test_without_a_size_each_set_is_printed_in_turn():
     assert [page.split()[0] for page in page_texts(built)] == ["d4", "d6"] * 3
 
 
-def test_too_many_pages_are_refused():
-    dice = {f"die {number}": {"shape": "d4", "marks": "none"} for number in range(11)}
-    with pytest.raises(BadInput, match=r"output\.paper_copies: 2,200 pages"):
-        page_texts(make({"dice": dice, "output": {"paper_copies": 200}}).built)
+def test_too_many_copies_are_refused_before_any_die_is_made(monkeypatch):
+    monkeypatch.delattr(building, "make_die")
+    dice = {f"die {number}": {"shape": "d20"} for number in range(11)}
+    with pytest.raises(BadInput, match=r"output\.paper_copies: 44,000 faces on paper"):
+        make({"dice": dice, "output": {"paper_copies": 200}})
 
 
 def test_the_judge_finds_a_net_with_anothers_name(classroom):

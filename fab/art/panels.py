@@ -45,14 +45,10 @@ def _rim(room: Room) -> float:
     return max(_LEAST_RIM_MM, _RIM * room.inner_radius)
 
 
-def _walls(room: Room, depth: float) -> Region:
-    margins = depth * room.slopes + _WALL_MM / 2 * np.hypot(1, room.slopes)
-    return Region(room.outline.normals, room.outline.offsets - margins)
-
-
 @lru_cache(maxsize=256)
 def _inside(room: Room, depth: float, gap: float) -> Room:
-    return replace(room, flat=(_walls(room, depth) & room.flat.shrunk(_rim(room))).shrunk(gap))
+    panel = room.walls(depth, _WALL_MM) & room.flat.shrunk(_rim(room))
+    return replace(room, flat=panel.shrunk(gap))
 
 
 def with_panels(
@@ -68,7 +64,8 @@ def with_panels(
         room = slot.room
         if room not in shapes:
             flat = shapely.Polygon(slot.frame.to_plane(blank.flat(face)))
-            inside = flat.buffer(-_rim(room) - gap) & _polygon(_walls(room, depth).shrunk(gap))
+            walls = _polygon(room.walls(depth, _WALL_MM).shrunk(gap))
+            inside = flat.buffer(-_rim(room) - gap) & walls
             shapes[room] = outline.clean(inside.buffer(gap, quad_segs=8))
         if not shapes[room].is_empty:
             turn = slot.frame.turn_into(artworks[face].frame)

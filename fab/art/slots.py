@@ -1,6 +1,7 @@
 """Where each site is drawn, which way is up there, and how much room there is."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from math import ceil, inf, radians
 
@@ -8,13 +9,13 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fab.arrays import Floats, cross, unit
+from fab.arrays import Floats, cross, unit, without
 from fab.art.regions import EVERYWHERE, Region
 from fab.model import Element, Frame, Placement
 from fab.outline import turning
 from fab.solids import Polyhedron, Reading
 from fab.solids.blank import Blank
-from fab.tolerances import WALL_MM
+from fab.tolerances import SAME_DIRECTION, WALL_MM
 
 _ALIKE = 1e-3
 _BORDER = 0.13
@@ -34,8 +35,11 @@ class Room(Struct, frozen=True, eq=False, dict=True):
     """What rounding and chamfers leave of it."""
     share: Region
     """The part nearer to this slot's site than to any other's on the face."""
+    corners: Floats
+    others: Region
+    """Where other faces' planes cross this one's: at its sides, then any beyond them."""
     slopes: Floats
-    """For each side, how far a floor must keep in from it for each millimetre of depth."""
+    """For each of those, how far a floor must keep in from it for each millimetre of depth."""
     pinned: bool
     """Whether the face has a plain centre, off which a mark would look wrong."""
     may_turn: bool
@@ -44,33 +48,37 @@ class Room(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def inner_radius(self) -> float:
         """Of the largest circle on the face."""
-        return self.outline.fit(np.ones(len(self.slopes)), inf, pinned=self.pinned)[0]
+        return self.outline.fit(np.ones(len(self.outline.offsets)), inf, pinned=self.pinned)[0]
 
     @property
     def is_square(self) -> bool:
         return self.pinned and not self.may_turn and len(self.outline.offsets) == 4
 
     def scaled(self, factor: float) -> "Room":
-        outline, flat, share = (
-            Region(region.normals, region.offsets * factor)
-            for region in (self.outline, self.flat, self.share)
-        )
-        return replace(self, outline=outline, flat=flat, share=share)
+        regions = {
+            name: Region(region.normals, region.offsets * factor)
+            for name in self.__struct_fields__
+            if isinstance(region := getattr(self, name), Region)
+        }
+        return replace(self, corners=self.corners * factor, **regions)
 
-    def _walls(self, depth: float) -> Region:
+    def walls(self, depth: float, wall: float = WALL_MM) -> Region:
         """Inside this, a floor stays nearer its own face than the next, with a wall between."""
-        margins = depth * self.slopes + WALL_MM / 2 * np.hypot(1, self.slopes)
-        return Region(self.outline.normals, self.outline.offsets - margins)
+        margins = depth * self.slopes + wall / 2 * np.hypot(1, self.slopes)
+        offsets = self.others.offsets - margins
+        near = self.others.reach(self.corners) > offsets
+        return Region(self.others.normals[near], offsets[near])
 
     def possible(self, depth: float) -> Region:
-        return (self._walls(depth) & self.flat & self.share.shrunk(WALL_MM)).shrunk(_LEAST_GAP_MM)
+        return (self.walls(depth) & self.flat & self.share.shrunk(WALL_MM)).shrunk(_LEAST_GAP_MM)
 
     def comfortable(self, depth: float) -> Region:
         border = _BORDER * self.inner_radius
-        walls = self._walls(depth).shrunk(_LEAST_GAP_MM)
-        sides = Region(walls.normals, np.minimum(walls.offsets, self.outline.offsets - border))
+        walls = self.walls(depth).shrunk(_LEAST_GAP_MM)
+        own = walls.offsets[: len(self.outline.offsets)]
+        np.minimum(own, self.outline.offsets - border, out=own)
         between = self.share.shrunk(max(WALL_MM + _LEAST_GAP_MM, border))
-        return sides & self.flat.shrunk(_LEAST_BORDER_MM) & between
+        return walls & self.flat.shrunk(_LEAST_BORDER_MM) & between
 
 
 class Slot(Struct, frozen=True, eq=False):
@@ -144,7 +152,9 @@ def _mirror_corner(radii: tuple[float, ...], lengths: tuple[float, ...]) -> int 
 def _frame(body: Polyhedron, face: int, up: Floats) -> Frame:
     normal = body.normals[face]
     right = unit(cross(up, normal))
-    return Frame(body.centroids[face], np.array([right, cross(normal, right), normal]))
+    # Where corners that nearly coincided were merged, the centroid lies a hair off the plane.
+    origin = body.centroids[face] + (body.offsets[face] - body.centroids[face] @ normal) * normal
+    return Frame(origin, np.array([right, cross(normal, right), normal]))
 
 
 def _places(body: Polyhedron, reading: Reading) -> dict[int, list[tuple[int, int | None]]]:
@@ -170,18 +180,29 @@ def _places(body: Polyhedron, reading: Reading) -> dict[int, list[tuple[int, int
     return places
 
 
-def _cut_by(solid: Polyhedron, face: int, frame: Frame, sink: float = 0) -> tuple[Region, Floats]:
-    """The outline of a face that lies `sink` below the frame, and the slopes of its sides."""
-    beside = list(solid.neighbors[face])
+def _cut_by(
+    solid: Polyhedron, faces: Sequence[int], frame: Frame, sink: float = 0
+) -> tuple[Region, Floats]:
+    """What those faces leave of the plane that lies `sink` below the frame, and their slopes."""
+    beside = list(faces)
     tilts = solid.normals[beside] @ frame.axes.T
     levels = solid.offsets[beside] - solid.normals[beside] @ frame.origin + sink * tilts[:, 2]
     return Region.below(tilts[:, :2], levels), (1 - tilts[:, 2]) / np.hypot(*tilts[:, :2].T)
 
 
+def _rivals(body: Polyhedron, face: int) -> Sequence[int]:
+    """The faces whose marks could meet this one's: its neighbours, and on a wedge others too."""
+    beside = body.neighbors[face]
+    if np.ptp(body.offsets) < _ALIKE * body.offsets.max():
+        return beside
+    askew = np.abs(body.normals @ body.normals[face]) < 1 - SAME_DIRECTION
+    return [*beside, *without(np.flatnonzero(askew), beside).tolist()]
+
+
 def _flat(blank: Blank, face: int, frame: Frame) -> Region:
     if not blank.trimmed_core.caps:
         sink = blank.body.offsets[face] - blank.core.offsets[face]
-        return _cut_by(blank.core, face, frame, sink)[0]
+        return _cut_by(blank.core, blank.core.neighbors[face], frame, sink)[0]
     corners = frame.to_plane(blank.flat(face, lambda angle, _: ceil(angle / _CHORD)))
     outward = (np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1)
     return Region.below(outward, (outward * corners).sum(axis=1))
@@ -197,12 +218,13 @@ def slots(blank: Blank, reading: Reading) -> list[Slot]:
             frame = (
                 upright_frame(body, face) if place is None else _facing(body, face, place, reading)
             )
-            outline, slopes = _cut_by(body, face, frame)
+            planes, slopes = _cut_by(body, _rivals(body, face), frame)
+            corners = frame.to_plane(body.polygon(face))
+            outline = Region(planes.normals[: len(corners)], planes.offsets[: len(corners)])
             flat = _flat(blank, face, frame)
             share = EVERYWHERE
             if others := [other for _, other in places if other is not None and other != place]:
                 if reading.kind == "corner":
-                    corners = frame.to_plane(body.polygon(face))
                     slope, level = corners, (corners * corners).sum(axis=1) / 2
                 else:
                     slope, level = outline.normals, outline.offsets
@@ -214,11 +236,10 @@ def slots(blank: Blank, reading: Reading) -> list[Slot]:
             )
             if key not in rooms:
                 pinned = not others and bool(np.abs(outline.normals.sum(axis=0)).max() < _ALIKE)
-                radii = np.linalg.norm(body.polygon(face) - frame.origin, axis=1)
+                radii = np.hypot(*corners.T)
                 regular = np.ptp(radii) + np.ptp(outline.offsets) < _ALIKE * radii.max()
-                rooms[key] = Room(
-                    outline, flat, share, slopes, pinned, place is None and not regular
-                )
+                may_turn = place is None and not regular
+                rooms[key] = Room(outline, flat, share, corners, planes, slopes, pinned, may_turn)
             found.append(Slot(face, site, frame, rooms[key]))
     return found
 

@@ -45,6 +45,10 @@ def spec_from(tables: Mapping[str, Any], name: str, origins: Origins | None = No
             dice, files = _dice(as_table(tables.get("dice", {})), shared, folder, symbols)
         with under_key("together"):
             goal = set_goal(tables["together"], dice) if "together" in tables else None
+        # A page holds at least one face, and the faces are known before any net is searched for.
+        faces = output.paper_copies * sum(len(die.solid.polyhedron.faces) for die in dice)
+        what, remedy, key = "faces on paper", "Print fewer copies", "output.paper_copies"
+        limits.require_at_most(faces, limits.FACES_ON_PAPER, what, remedy, key=key)
         sources = tuple(dict.fromkeys(filter(None, [origins.file, *files])))
         spec = Spec(file_stem(name), dice, goal, output, sources, origins)
         return replace(spec, notes=tuple(idle_notes(spec, output.formats)))

@@ -13,7 +13,6 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from fab import limits
 from fab.art.text.fonts import load_font
 from fab.outline import rings
 from fab.paper.drawing import Area, Disc, Item, Lines, Page, Text, coordinates, one_line
@@ -33,8 +32,6 @@ _writing = Lock()
 
 def pdf_of(pages: Sequence[Page], title: str, subject: str) -> bytes:
     """A page that is repeated is stored once. Repeats are spread evenly, so sets come in order."""
-    total, remedy = sum(page.repeats for page in pages), "Print fewer copies, or smaller dice"
-    limits.require_at_most(total, limits.PAGES, "pages", remedy, key="output.paper_copies")
     order = sorted(
         (n / page.repeats, i) for i, page in enumerate(pages) for n in range(page.repeats)
     )

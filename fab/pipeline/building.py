@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from fab import limits
 from fab.art import design_die, require_drawable, styled_as_set, with_fineness
 from fab.art.too_fine import too_fine
 from fab.errors import BadInput, FabError, Unmet, under_key
@@ -57,7 +56,6 @@ def make_set(
     `spare` makes some of the dice, and searches for the nets while it has none to make.
     """
     with spec.origins.blamed():
-        _require_few_pages(spec)
         if spare and "pdf" in spec.output.formats:
             spare.meanwhile([partial(_search_for_net, die, spec.output) for die in spec.dice])
         # A fault must show before a long search, and a symbol's is no one die's. Other pictures
@@ -165,14 +163,6 @@ def make_die(wanted: DieSpec, die: Die, output: Output) -> BuiltDie:
     if wanted.shaping.round_corners and design.blank.trimmed_mm < _LEAST_SEEN_MM:
         notes += (f"round_corners takes under {_LEAST_SEEN_MM} mm off it, which will hardly show.",)
     return BuiltDie(design, (*parts, Part("master", design.color, master)), checks, figures, notes)
-
-
-def _require_few_pages(spec: Spec) -> None:
-    """Nets with no size take a page each, so too many are known before any is made."""
-    if "pdf" in spec.output.formats and not spec.output.paper_size_mm:
-        pages = len(spec.dice) * spec.output.paper_copies
-        remedy = "Print fewer copies, or set paper_size_mm so that nets share pages"
-        limits.require_at_most(pages, limits.PAGES, "pages", remedy, key="output.paper_copies")
 
 
 def _balance(figures: Figures) -> Check:
