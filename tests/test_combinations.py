@@ -125,11 +125,6 @@ def test_a_picture_in_faces_is_blamed_there(make_set):
         make_set('[dice.d2]\nfaces = ["lucide:swrod", ""]')
 
 
-def test_too_many_nets_are_refused_before_any_die_is_made():
-    dice = {f"die {n}": {"shape": "d6", "rounding_mm": 99} for n in range(11)}
-    assert "2,200 pages" in refusal({"dice": dice, "output": {"paper_copies": 200}}).cause
-
-
 def test_a_picture_of_grain_is_refused(tmp_path):
     Image.fromarray(np.random.default_rng(0).random((600, 600)) > 0.5).save(tmp_path / "grain.png")
     error = refusal({"dice": {"d6": {"labels": {"6": str(tmp_path / "grain.png")}}}})

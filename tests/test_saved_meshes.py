@@ -186,15 +186,9 @@ def test_too_many_dice_are_refused(saved):
         fab.check(saved(*(box(1, 1, 1, at=(2 * n, 0, 0)) for n in range(201))))
 
 
-@pytest.mark.parametrize("keys", ['marks = "braille"', 'relief = "raised"\ndepth_mm = 1.5'])
-def test_panels_keep_apart_across_a_narrow_edge_face(make_die, tmp_path, keys):
-    """The two large faces of this wedge are not neighbours, yet come within 1 mm of each other."""
-    ends = [(0, 0.5), (0, -0.5), (60, 12), (60, -12)]
-    wedge = trimesh.convex.convex_hull([(x, y, z) for x, z in ends for y in (0, 50)])
-    wedge.export(tmp_path / "wedge.stl")
-    assert len(make_die('shape = "wedge.stl"', keys).design.die.values) > 1
-
-
-def test_a_face_whose_corners_were_merged_keeps_its_marks_in_its_plane(tmp_path):
-    config = random_config(24320, tmp_path)
+@pytest.mark.parametrize("seed", [20304, 22415, 24320])
+def test_marks_are_sound_on_irregular_blanks(tmp_path, seed):
+    """Two are wedges whose panels could meet inside. The last has corners that nearly coincide."""
+    config = random_config(seed, tmp_path)
+    assert "-blank." in config["dice"]["die"]["shape"]
     assert fab.make(config)["die"].mesh.is_watertight

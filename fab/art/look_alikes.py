@@ -223,7 +223,9 @@ def _fitted(look: _Look, motif: Motif, turn: float, box: Floats) -> shapely.Geom
 @lru_cache(maxsize=256)
 def _sparse(motif: Motif) -> shapely.Geometry:
     tolerance = _STEP / 2 * motif.line_height
-    return shapely.simplify(motif.outline.boundary, tolerance, preserve_topology=False)
+    rings = shapely.get_parts(motif.outline.boundary)
+    rings = shapely.simplify(rings, tolerance, preserve_topology=False)
+    return shapely.multilinestrings(rings[shapely.length(rings) > 0])
 
 
 @lru_cache(maxsize=1024)
