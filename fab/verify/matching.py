@@ -25,6 +25,8 @@ _SLIVER_MM = CLEAN_MM + 1.5 * CURVE_MM
 _MOST_LOST = 0.15
 _LEAST_SIGN_GAP = 0.06
 """In ems. A dot or bar stands further off, unless thickening has closed the gap."""
+_NOTCH_PIXELS = 1.6
+"""How far short of its tip a drawing's pixels end a sharp notch, such as that of a 6."""
 _SAME_LENGTH = 0.04
 _MOST_PAIRS = 4_000_000
 _SAMPLES = 120
@@ -68,7 +70,7 @@ def coincide(found: Boundary, drawing: Drawing, growth: float) -> Match | None:
     if drawing.is_blank or len(drawing.boundary.tails) * len(found.tails) > _MOST_PAIRS:
         return None
     (scale, shift), drawn = _by_moments(found, drawing, growth)
-    reach, corners = _SLACK_MM + drawing.pixel * scale, drawn.tails * scale + shift
+    reach, corners = _SLACK_MM + _NOTCH_PIXELS * drawing.pixel * scale, drawn.tails * scale + shift
     same = (
         abs(drawn.length * scale / found.length - 1) < _SAME_LENGTH
         and found.near(corners, reach)
