@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Points = NDArray[np.complex128]
+"""In a plane: x is real, and y imaginary."""
 
 
 def unit(vectors: ArrayLike) -> Floats:

@@ -11,7 +11,13 @@ class FabError(Exception):
     exit_status = 1
 
     def __init__(
-        self, cause: str, remedy: str = "", *, key: str = "", most: float | None = None
+        self,
+        cause: str,
+        remedy: str = "",
+        *,
+        key: str = "",
+        line: int | None = None,
+        most: float | None = None,
     ) -> None:
         """`most` is the largest value of the key that would do, where the remedy names one."""
         super().__init__(cause)
@@ -20,7 +26,7 @@ class FabError(Exception):
         self.key = key
         self.most = most
         self.file: Path | None = None
-        self.line: int | None = None
+        self.line = line
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line) if part)

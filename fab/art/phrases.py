@@ -28,7 +28,7 @@ _EMS = {True: (0.55, 1.15), False: (0.36, 0.85)}
 """The least and the greatest size of text: beside a symbol, and on a line of its own."""
 _WIDEST_TEXT = 1.7
 
-_Item = tuple[Motif, Symbol | None, float]
+_Token = tuple[Motif, Symbol | None, float]
 """A symbol or a stretch of text, with the space before it."""
 
 
@@ -57,9 +57,9 @@ def phrase_motifs(
     return {each: made[phrase, each.slot.room, each.depth] for each, phrase in phrases.items()}
 
 
-def _lines(phrase: Phrase, motifs: Motifs) -> list[list[_Item]]:
+def _lines(phrase: Phrase, motifs: Motifs) -> list[list[_Token]]:
     """Empty lines are left out."""
-    lines: list[list[_Item]] = [[]]
+    lines: list[list[_Token]] = [[]]
     space = 0.0
     for piece in phrase.pieces:
         if isinstance(piece, Symbol):
@@ -81,19 +81,19 @@ def _is_leftward(phrase: Phrase) -> bool:
     return next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L"
 
 
-def _has_symbol(line: list[_Item]) -> bool:
+def _has_symbol(line: list[_Token]) -> bool:
     return any(symbol for _, symbol, _ in line)
 
 
-def _text_width(line: list[_Item]) -> float:
+def _text_width(line: list[_Token]) -> float:
     return sum(np.ptp(motif.hull[:, 0]) for motif, symbol, _ in line if not symbol)
 
 
 def _as_lines(
-    lines: list[list[_Item]], ems: Mapping[bool, float], leftward: bool
+    lines: list[list[_Token]], ems: Mapping[bool, float], leftward: bool
 ) -> list[Component]:
     """Each line is centred, and so is the whole."""
-    placed: list[tuple[_Item, float, float, float]] = []
+    placed: list[tuple[_Token, float, float, float]] = []
     floor = 0.0
     for line in lines:
         em = ems[_has_symbol(line)]
@@ -109,7 +109,7 @@ def _as_lines(
     return [_component(item, scale, x, y - (floor + _GAP) / 2) for item, scale, x, y in placed]
 
 
-def _as_pips(items: list[_Item], room: Room, depth: float) -> list[Component]:
+def _as_pips(items: list[_Token], room: Room, depth: float) -> list[Component]:
     """In the pattern that lets them be largest, in reading order."""
     region = room.comfortable(depth)
     hulls = [
@@ -139,6 +139,6 @@ def _as_pips(items: list[_Item], room: Room, depth: float) -> list[Component]:
     return [_component(item, 1.0, x, y) for item, (x, y) in zip(items, spaced(best))]
 
 
-def _component(item: _Item, scale: float, x: float, y: float) -> Component:
+def _component(item: _Token, scale: float, x: float, y: float) -> Component:
     motif, symbol, _ = item
     return Component(motif, float(scale), (float(x), float(y)), symbol.ink if symbol else None)

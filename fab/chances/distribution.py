@@ -67,6 +67,12 @@ class Distribution(Struct, frozen=True, dict=True):
     def chances(self) -> dict[int, Fraction]:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.items()}
 
+    def first_difference(self, other: "Distribution") -> tuple[int, Fraction, Fraction]:
+        """The lowest roll whose chance differs, and its chance in each."""
+        both = self.chances(), other.chances()
+        roll = min(each for each in both[0] | both[1] if both[0].get(each) != both[1].get(each))
+        return roll, both[0].get(roll, Fraction()), both[1].get(roll, Fraction())
+
     def __add__(self, other: "Distribution") -> "Distribution":
         """The sum of one roll of each."""
         pairs = len(self.outcomes) * len(other.outcomes)

@@ -202,11 +202,8 @@ def _columns(
 
 def _number(cell: str, row: Row) -> int:
     if (number := _whole(cell)) is None:
-        error = BadInput(
-            f'"{cell[:30]}" is not a whole number', "Correct it, or start the line with #"
-        )
-        error.line = row.line
-        raise error
+        remedy = "Correct it, or start the line with #"
+        raise BadInput(f'"{cell[:30]}" is not a whole number', remedy, line=row.line)
     return number
 
 
@@ -215,7 +212,5 @@ def _count(cell: str, row: Row) -> int:
         return 0
     count = _number(re.sub(r"\D", "", cell) if _THOUSANDS.fullmatch(cell) else cell, row)
     if count < 0:
-        error = BadInput(f"a count of {count} is below 0", "Correct it")
-        error.line = row.line
-        raise error
+        raise BadInput(f"a count of {count} is below 0", "Correct it", line=row.line)
     return count

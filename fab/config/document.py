@@ -68,9 +68,7 @@ def _explained(message: str, text: str) -> BadInput:
         typed = next(slips, (cause, remedy))
         unpaired = _unpaired(line, opens_statement=number == start)
         cause, remedy = unpaired if unpaired and typed[0] != _SLIPS[0][1] else typed
-    error = BadInput(cause, remedy, key=line.split("=")[0].strip()[:60])
-    error.line = number
-    return error
+    return BadInput(cause, remedy, key=line.split("=")[0].strip()[:60], line=number)
 
 
 def _unpaired(line: str, *, opens_statement: bool) -> tuple[str, str] | None:

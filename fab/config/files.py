@@ -48,6 +48,11 @@ def names_a_picture(text: str) -> bool:
     return bool(_PICTURE_FILE.search(text)) or names_icon(text)
 
 
+def label_table(short: object) -> dict[str, object]:
+    """What a label that is one word stands for."""
+    return {"image" if names_a_picture(str(short)) else "text": short}
+
+
 def named_path(text: str, folder: Path) -> Path:
     """A path as written in a config in `folder`, on any system."""
     if any(character < " " for character in text):

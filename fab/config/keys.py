@@ -9,7 +9,7 @@ from fab.model import ContestKind, Format, Layout
 from fab.solids import ReadingName
 
 Number = Annotated[int, Meta(ge=-limits.FACE_VALUE, le=limits.FACE_VALUE)]
-Word = Annotated[str, Meta(max_length=limits.LABEL_LENGTH)]
+ShortText = Annotated[str, Meta(max_length=limits.LABEL_LENGTH)]
 SolutionNumber = Annotated[int, Meta(ge=1, le=limits.SOLUTIONS_LISTED)]
 WrittenTarget = str | dict[Number, Annotated[int, Meta(ge=0)]]
 Colour = Annotated[str, Meta(examples=["ivory", "#8b4513"])]
@@ -34,7 +34,9 @@ class Keys(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class LabelKeys(Keys, frozen=True):
     """What is drawn for one value, which still counts as itself."""
 
-    text: Annotated[Word | None, doc("Text in place of the value. Empty leaves it blank.")] = None
+    text: Annotated[ShortText | None, doc("Text in place of the value. Empty leaves it blank.")] = (
+        None
+    )
     image: Annotated[str | None, doc("A picture file or an icon in place of the value.")] = None
     font: Annotated[str | None, doc("A font for this label alone.")] = None
     scale: Annotated[Scale, doc("Its size, relative to what fab would choose.")] = 1.0
@@ -76,7 +78,7 @@ class DieKeys(Keys, frozen=True):
     ] = None
 
     faces: Annotated[
-        tuple[Number | Word, ...] | None,
+        tuple[Number | ShortText, ...] | None,
         doc('Numbers, words, symbols, pictures or `"reroll"`. Left out, 1 to N, or solved.'),
     ] = None
     rolls_like: Annotated[
@@ -132,10 +134,10 @@ class DieKeys(Keys, frozen=True):
         doc("Turns the numerals anticlockwise. By default sideways only where that is larger."),
     ] = None
     pip_shape: Annotated[
-        Word, doc('`"round"`, `"flat"` or a symbol\'s name.', examples=["round", "flat"])
+        ShortText, doc('`"round"`, `"flat"` or a symbol\'s name.', examples=["round", "flat"])
     ] = "round"
     labels: Annotated[
-        dict[str, Word | LabelKeys],
+        dict[str, ShortText | LabelKeys],
         doc("For a value, `highest` or `lowest`: its text or picture, or a table of label keys."),
     ] = {}
     depth_mm: Annotated[

@@ -22,9 +22,10 @@ from fab.model import DieSpec, Origins, Output, Spec, file_stem
 from fab.model.symbols import SymbolTable
 
 
-def load(path: Path) -> Spec:
+def load(path: Path, text: str | None = None) -> Spec:
+    """`text` stands in for what is saved there."""
     with Origins(path, {}).blamed():
-        text = read_text(path)
+        text = read_text(path) if text is None else text
         tables = parse(text)
     return spec_from(tables, path.stem, origins_of(tables, text, path))
 

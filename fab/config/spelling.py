@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from fab.config.files import names_a_picture
+from fab.config.files import label_table
 from fab.config.keys import Config
 from fab.words import plain_key
 
@@ -65,6 +65,5 @@ def in_full(value: Any, path: KeyPath) -> Any:
         spelt = {plain_key(name) if keys else name: each for name, each in value.items()}
         return {name: in_full(each, (*path, name)) for name, each in spelt.items()}
     if keys and hasattr(keys.cls, "image"):
-        is_text = hasattr(keys.cls, "text") and not names_a_picture(str(value))
-        return {"text" if is_text else "image": value}
+        return label_table(value) if hasattr(keys.cls, "text") else {"image": value}
     return value

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 import msgspec
 
 from fab import limits
-from fab.config.files import names_a_picture
+from fab.config.files import label_table
 from fab.config.keys import Config, DieKeys, Keys, LabelKeys, OutputKeys, TogetherKeys
 from fab.errors import BadInput, suggest, under_key
 from fab.model import REROLL
@@ -71,7 +71,7 @@ def _labels(table: object) -> dict[str, LabelKeys]:
     for value, label in as_table(table).items():
         with under_key(value):
             if not isinstance(label, Mapping):
-                label = {"image" if names_a_picture(str(label)) else "text": label}
+                label = label_table(label)
             labels[value] = LabelKeys(**typed_table(label, LabelKeys))
     return labels
 

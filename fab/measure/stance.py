@@ -11,7 +11,7 @@ from msgspec import Struct
 from fab.arrays import Ints, in_any, without
 from fab.measure.measurement import Face
 from fab.measure.specimen import Specimen
-from fab.solids.counting import Faces, find_faces
+from fab.solids.counting import CountedFaces, find_faces
 from fab.solids.hull import Hull
 from fab.solids.relief import Relief, find_relief
 from fab.solids.rests import unclear_top
@@ -39,7 +39,7 @@ _PARALLEL = -0.9999
 
 
 class Stance(Struct, frozen=True, eq=False):
-    faces: Faces
+    faces: CountedFaces
     relief: Relief
     described: dict[int, Face]
     """Each flat of the hull that is large enough to rest on or to mark."""

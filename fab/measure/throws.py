@@ -16,7 +16,7 @@ from fab.errors import Unmet
 from fab.progress import Progress
 
 
-class Table(Struct, frozen=True):
+class Tabletop(Struct, frozen=True):
     """A surface, and the way that a die is thrown onto it."""
 
     name: str
@@ -35,14 +35,14 @@ class Table(Struct, frozen=True):
 
 
 # A gentle roll on a cloth, chosen as the best match to all of Budden's steel bars at once.
-FELT = Table("felt", 0.52, 0.7, 0.08, drop=0.1, speed=1.35, roll=1.4, spin=0.8, time_step=0.025)
+FELT = Tabletop("felt", 0.52, 0.7, 0.08, drop=0.1, speed=1.35, roll=1.4, spin=0.8, time_step=0.025)
 # A tumbling, bouncing fall onto laminate, matched to five of Hurst and Hyde's pentagonal prisms.
-HARD = Table("hard", 0.27, 0.22, 0.08, drop=1.7, speed=1, roll=0.8, spin=2, time_step=0.025)
+HARD = Tabletop("hard", 0.27, 0.22, 0.08, drop=1.7, speed=1, roll=0.8, spin=2, time_step=0.025)
 TABLES = {table.name: table for table in (FELT, HARD)}
 
 
 class Throwing(Struct, frozen=True):
-    table: Table
+    table: Tabletop
     throws: int
     seed: int
 
@@ -105,7 +105,7 @@ def throw(body: Body, throwing: Throwing, progress: Progress) -> Ints:
     return counts
 
 
-def _launches(body: Body, table: Table, draws: Floats) -> Floats:
+def _launches(body: Body, table: Tabletop, draws: Floats) -> Floats:
     """Any way up, spinning, and rolling along the table, from (n, 7) normal deviates."""
     states = np.zeros((len(draws), 14))
     states[:, _HEIGHT] = np.linalg.norm(body.points, axis=1).max() + table.drop
@@ -141,7 +141,7 @@ def _caught(body: Body, states: Floats) -> tuple[Ints, np.ndarray]:
     return flats, caught
 
 
-def _engine(body: Body, table: Table) -> Callable[[Floats], Floats]:
+def _engine(body: Body, table: Tabletop) -> Callable[[Floats], Floats]:
     """A function that runs (n, 14) states on for a moment, each by itself, on all cores."""
     mujoco = _load_mujoco()
     model = mujoco.MjModel.from_xml_string(

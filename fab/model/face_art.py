@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from fab.chances.distribution import Distribution
 from fab.model.die import REROLL, Die, Value, distribution_of, rolls_of
-from fab.model.symbols import Picture, Piece, Symbol, count_symbols, pieces_of, spelled
+from fab.model.symbols import PhrasePart, Picture, Symbol, count_symbols, pieces_of, spelled
 from fab.words import font_file_and_face
 
 DOT_HEIGHT_MM = 0.6
@@ -47,7 +47,7 @@ class Phrase(Struct, frozen=True):
     Any sign is one more, after them.
     """
 
-    pieces: tuple[Piece, ...]
+    pieces: tuple[PhrasePart, ...]
     typeface: Typeface
 
 

@@ -28,16 +28,16 @@ class Symbol(Struct, frozen=True):
     """None takes the ink of the element that it is in."""
 
 
-Piece = str | Symbol
+PhrasePart = str | Symbol
 SymbolTable = Mapping[str, Symbol] | None
 """None in a config with no `[symbols]`, where braces are text."""
 
 
-def pieces_of(text: str, symbols: SymbolTable) -> tuple[Piece, ...]:
+def pieces_of(text: str, symbols: SymbolTable) -> tuple[PhrasePart, ...]:
     """Its symbols and the text between them."""
     if symbols is None:
         return (text,) if text else ()
-    pieces: list[Piece] = []
+    pieces: list[PhrasePart] = []
     for token in filter(None, _BRACES.split(text)):
         piece = _braced(token, symbols) if token[0] in "{}" else token
         if pieces and isinstance(piece, str) and isinstance(pieces[-1], str):
@@ -47,7 +47,7 @@ def pieces_of(text: str, symbols: SymbolTable) -> tuple[Piece, ...]:
     return tuple(pieces)
 
 
-def _braced(token: str, symbols: Mapping[str, Symbol]) -> Piece:
+def _braced(token: str, symbols: Mapping[str, Symbol]) -> PhrasePart:
     if token in ("{{", "}}"):
         return token[0]
     if token in ("{", "}"):
@@ -61,7 +61,7 @@ def _braced(token: str, symbols: Mapping[str, Symbol]) -> Piece:
     return symbols[name]
 
 
-def spelled(pieces: Iterable[Piece]) -> str:
+def spelled(pieces: Iterable[PhrasePart]) -> str:
     """In words, for a caption: "sword \u00d72 shield"."""
     words = []
     for piece, run in groupby(pieces):
@@ -71,7 +71,7 @@ def spelled(pieces: Iterable[Piece]) -> str:
     return " ".join(" ".join(words).split())
 
 
-def count_symbols(pieces: Iterable[Piece]) -> Counter[str]:
+def count_symbols(pieces: Iterable[PhrasePart]) -> Counter[str]:
     """`{sword}{sword}`, `2{sword}` and `{sword}x2` are each two swords."""
     counts: Counter[str] = Counter()
     before, last = "", None

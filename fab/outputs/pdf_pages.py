@@ -13,10 +13,11 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from fab.arrays import Points
 from fab.art.text.fonts import load_font
 from fab.outline import rings
 from fab.paper.drawing import Area, Disc, Item, Lines, Page, Text, coordinates, one_line
-from fab.paper.net import Points, xy
+from fab.paper.net import xy
 
 rl_config.useA85 = 0  # It would make the file a quarter larger, slowly.
 

@@ -8,7 +8,8 @@ from unicodedata import east_asian_width
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
-from numpy.typing import NDArray
+
+from fab.arrays import Points
 
 CAP_HEIGHT = 0.7
 """The height of a digit, in ems."""
@@ -17,13 +18,13 @@ CAP_HEIGHT = 0.7
 class Area(Struct, frozen=True, eq=False):
     """What closed rings enclose. Holes run the other way round."""
 
-    rings: Sequence[NDArray[np.complex128]]
+    rings: Sequence[Points]
     color: str
     role: str = ""
 
 
 class Lines(Struct, frozen=True, eq=False):
-    paths: Sequence[NDArray[np.complex128]]
+    paths: Sequence[Points]
     color: str
     width: float
     closed: bool = False
@@ -93,7 +94,7 @@ def one_line(words: str) -> str:
     return "".join(" " if each < " " or each in "\ufffe\uffff" else each for each in words)
 
 
-def coordinates(points: NDArray[np.complex128], first: str, others: str) -> str:
+def coordinates(points: Points, first: str, others: str) -> str:
     """Fills in a template of two numbers for each point."""
     numbers = np.ascontiguousarray(points).view(np.float64).tolist()
     return (first + others * (len(points) - 1)) % tuple(numbers)
@@ -115,7 +116,7 @@ def svg_element(drawing: Drawing, attributes: str, layer_attributes: str) -> str
 
 
 def _markup(item: Item, height: float) -> str:
-    def path(runs: Sequence[NDArray[np.complex128]], end: str) -> str:
+    def path(runs: Sequence[Points], end: str) -> str:
         flipped = (run.conj() + height * 1j for run in runs)
         return "".join(coordinates(run, "M%.3f %.3f", "L%.3f %.3f") + end for run in flipped)
 

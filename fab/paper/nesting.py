@@ -16,8 +16,8 @@ import shapely
 from msgspec import Struct
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fab.arrays import Floats
-from fab.paper.net import PageArea, Points, xy
+from fab.arrays import Floats, Points
+from fab.paper.net import PageArea, xy
 
 GAP_MM = 3.0
 """Between two pieces, for the scissors."""

@@ -7,9 +7,10 @@ import numpy as np
 import shapely
 from msgspec.structs import replace
 
+from fab.arrays import Points
 from fab.model import Artwork, Design, Engraving, Pip
 from fab.paper.drawing import CAP_HEIGHT, Area, Disc, Item, Text, ems
-from fab.paper.net import Cutout, Points, xy
+from fab.paper.net import Cutout, xy
 
 BLACK, GREY, TAB_COLOR = "#000000", "#666666", "#e8e8e8"
 

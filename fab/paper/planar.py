@@ -13,9 +13,8 @@ from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
-from fab.arrays import Floats, Ints
+from fab.arrays import Floats, Ints, Points
 from fab.solids import Polyhedron
 
 _ROUNDS = 80
@@ -27,13 +26,13 @@ _MEMORY, _BY_ROOM, _BY_LENGTH = 0.97, 0.4, 0.15
 class Planar(Struct, frozen=True, eq=False):
     """Inside the unit circle, as seen from outside the solid. Points are complex."""
 
-    points: NDArray[np.complex128]
+    points: Points
     """The solid's corners, then one on the rim for each edge of the `back_corner`."""
     rings: Sequence[Sequence[int]]
     """The points round each face."""
     edges: Ints
     """(E, 2) the points at the ends of each edge."""
-    centres: NDArray[np.complex128]
+    centres: Points
     rooms: Floats
     """For each face, the radius that is clear round its centre. Infinite for the `back_face`."""
     back_face: int | None = None
@@ -81,7 +80,7 @@ def _crowding(rooms: Floats) -> float:
 
 def _relaxed(
     rings: Sequence[Sequence[int]], rim: Sequence[int], count: int
-) -> tuple[NDArray[np.complex128], NDArray[np.complex128], Floats]:
+) -> tuple[Points, Points, Floats]:
     """Points, centres and rooms, with the rim's points anticlockwise round the unit circle."""
     tails = np.concatenate(rings)
     heads = np.concatenate([np.roll(ring, -1) for ring in rings])

@@ -6,10 +6,11 @@ from functools import cache
 import numpy as np
 from msgspec import Struct
 
+from fab.arrays import Points
 from fab.model import Design
 from fab.paper.drawing import Text, ems
 from fab.paper.nesting import Pattern, Profile, Turns, patterns, profile_of
-from fab.paper.net import Cutout, Net, PageArea, Points, xy
+from fab.paper.net import Cutout, Net, PageArea, xy
 from fab.paper.net_print import GREY, NAME_MM, name_on_a_face
 
 _SLENDERNESS = (1.6, 2.2, 3.0)
@@ -33,7 +34,7 @@ class PageLayout(Struct, frozen=True, eq=False):
     repeats: int
 
 
-class _Piece(Struct, frozen=True, eq=False):
+class _Captioned(Struct, frozen=True, eq=False):
     design: Design
     cutout: Cutout
     caption_mm: float
@@ -67,7 +68,7 @@ def layouts(
             else slender
         )
 
-    tried: list[tuple[list[_Piece], list[Pattern]]] = []
+    tried: list[tuple[list[_Captioned], list[Pattern]]] = []
     for slenderness in (None, *_SLENDERNESS):
         pieces = [_piece(each, cutout) for each in designs for cutout in cutouts(each, slenderness)]
         found = patterns([profiles(each.cutout, each.caption_mm) for each in pieces], copies, room)
@@ -101,13 +102,13 @@ def _pages(found: Sequence[Pattern]) -> int:
     return sum(pattern.repeats for pattern in found)
 
 
-def _piece(design: Design, cutout: Cutout) -> _Piece:
+def _piece(design: Design, cutout: Cutout) -> _Captioned:
     small = np.ptp(xy(cutout.outline), axis=0).max() < _CAPTIONED_MM
     captioned = small and name_on_a_face(design, cutout, False).size < _LEGIBLE_MM
-    return _Piece(design, cutout, min(NAME_MM * ems(design.name), _CAPTIONED_MM) * captioned)
+    return _Captioned(design, cutout, min(NAME_MM * ems(design.name), _CAPTIONED_MM) * captioned)
 
 
-def _placed(piece: _Piece, turn: complex, shift: complex) -> PlacedCutout:
+def _placed(piece: _Captioned, turn: complex, shift: complex) -> PlacedCutout:
     cutout, name = piece.cutout.moved(shift, turn), piece.design.name
     if not piece.caption_mm:
         return PlacedCutout(piece.design, cutout)

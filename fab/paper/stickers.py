@@ -12,10 +12,11 @@ import shapely
 from msgspec import Struct
 
 from fab import outline
+from fab.arrays import Points
 from fab.errors import Unmet
 from fab.model import Design, Output, value_order
 from fab.paper.drawing import CAP_HEIGHT, Area, Drawing, Item, Lines, Page, Text, ems, moved
-from fab.paper.net import PageArea, Points, xy
+from fab.paper.net import PageArea, xy
 from fab.paper.net_print import BLACK, GREY, PagePen, drawn
 from fab.paper.page_frame import CORNER, PAPER_MM, footer, header, room_of
 

@@ -12,10 +12,10 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple
 
-from fab.config.document import origins_of, parse
+from fab.config.document import parse
 from fab.config.editing import with_die_renamed, with_value
 from fab.config.files import examples, is_example
-from fab.config.loading import spec_from
+from fab.config.loading import load
 from fab.errors import BadInput, FabError, Unmet
 from fab.model import BuiltSet, Spec
 from fab.pipeline.remembering import Memory
@@ -138,19 +138,19 @@ class Designer:
             case Edit() as edit, ConfigFile() as file:
                 self._edit(edit, file)
             case Pick(table, index), ConfigFile() as file:
-                spec = _spec(self._read(file), file.path)
+                spec = load(file.path, self._read(file))
                 self._show(spec, self._picks.with_pick(spec, table, index))
             case Undo() | Redo(), ConfigFile() as file:
                 (file.undo if isinstance(wish, Undo) else file.redo)()
                 self._state.mistake = self._attempt(None)
             case None, ConfigFile() as file:
                 self._is_stale = False
-                self._show_saved(_spec(self._read(file), file.path))
+                self._show_saved(load(file.path, self._read(file)))
 
     def _edit(self, edit: Edit, file: ConfigFile) -> None:
         if is_example(file.path):
             if not edit.file:
-                self._make(_spec(_edited(self._read(file), edit), file.path))
+                self._make(load(file.path, _edited(self._read(file), edit)))
             self._file = file = ConfigFile(own_copy(file.path))
             self._is_stale = True
         with ExitStack() as stack:
@@ -160,7 +160,7 @@ class Designer:
                 named = stack.enter_context(copy)
             text = _edited(text, edit, named)
             watch = Watch(named_files(parse(text), file.path.parent))
-            built = self._make(spec := _spec(text, file.path))
+            built = self._make(spec := load(file.path, text))
             if not file.save(text, edit.gesture):
                 raise _Superseded
         self._is_stale, self._state.mistake = True, None
@@ -203,11 +203,6 @@ class Designer:
             raise _Superseded
         if time.monotonic() - self._started > _NOTICED_SECONDS:
             self._state.announce(self._file, self._tables, task)
-
-
-def _spec(text: str, path: Path) -> Spec:
-    tables = parse(text)
-    return spec_from(tables, path.stem, origins_of(tables, text, path))
 
 
 def _edited(text: str, edit: Edit, file_name: str | None = None) -> str:

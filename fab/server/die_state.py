@@ -8,7 +8,7 @@ import shapely
 
 from fab.arrays import Floats
 from fab.art.slots import Slot, slots
-from fab.model import BuiltDie, Design, DieSpec, Value
+from fab.model import BuiltDie, Design, DieSpec, Value, value_order
 from fab.outputs.figures import DieFigures
 from fab.outputs.report import faces
 from fab.outputs.report.markup import join
@@ -59,7 +59,7 @@ def _proportions(name: str, face_count: int) -> dict[str, float]:
 def _faces(design: Design) -> list[Value]:
     """As the `faces` key would list them."""
     die = design.die
-    return list(die.values if die.reading.adds else sorted(die.values, key=faces.value_order))
+    return list(die.values if die.reading.adds else sorted(die.values, key=value_order))
 
 
 def _listed(points: Floats) -> object:
@@ -87,7 +87,7 @@ def _slot(design: Design, slot: Slot, *, alone: bool) -> dict[str, object]:
 def _sites(design: Design, places: list[Slot]) -> list[dict[str, object]]:
     """Lowest first, each with the slot in which to show it."""
     die, first = design.die, {slot.site: at for at, slot in reversed([*enumerate(places)])}
-    order = sorted(first, key=lambda site: (faces.value_order(die.values[site]), site))
+    order = sorted(first, key=lambda site: (value_order(die.values[site]), site))
     pictures = faces.flat_pictures(design, {places[first[site]].face for site in order})
     return [
         {

@@ -49,7 +49,7 @@ _OUTLINE_IN_FACES = 3
 _PROBES = 150
 
 
-class Faces(Struct, frozen=True, eq=False):
+class CountedFaces(Struct, frozen=True, eq=False):
     """Some of a hull's flats."""
 
     hull: Hull
@@ -138,7 +138,7 @@ class Faces(Struct, frozen=True, eq=False):
         return found
 
 
-def find_faces(hull: Hull) -> Faces:
+def find_faces(hull: Hull) -> CountedFaces:
     by_width = np.argsort(-hull.widths, kind="stable")
     covered = hull.areas[by_width].cumsum()
     counted = _peers(hull, by_width, by_width[covered.searchsorted(_TYPICAL_SHARE * covered[-1])])
@@ -151,22 +151,22 @@ def find_faces(hull: Hull) -> Faces:
     if is_pebble and len(by_width) <= limits.FACES:
         counted = np.sort(by_width)
     if len(counted) > limits.FACES or hull.areas[counted].sum() < _LEAST_FACED * whole:
-        return Faces(hull, counted[:0], counted[:0], None, is_rounded=True)
+        return CountedFaces(hull, counted[:0], counted[:0], None, is_rounded=True)
     if is_pebble and len(by_width) > limits.FACES:
-        return Faces(hull, counted, counted[:0], None, is_rounded=True)
+        return CountedFaces(hull, counted, counted[:0], None, is_rounded=True)
     # The ends of a long stick and the rim of a coin are small, but are no edgings.
     kept, sharp = counted, _enclosed(hull, counted)
     while not sharp and len(left := by_width[~np.isin(by_width, kept)]):
         kept = in_any(kept, _peers(hull, left, left[0]))
         if len(kept) > limits.FACES:
-            return Faces(hull, counted, counted[:0], None, is_rounded=True)
+            return CountedFaces(hull, counted, counted[:0], None, is_rounded=True)
         sharp = _enclosed(hull, kept)
     rim = without(kept, counted)
     if len(counted) != 2 or hull.areas[rim].sum() > _MOST_RIM * whole:
         counted, rim = kept, rim[:0]
     cuts = len(sharp.edges) + len(sharp.vertices) if sharp else 0
     is_rounded = len(hull.normals) > len(kept) + cuts or covered[-1] < 0.99 * whole
-    return Faces(hull, counted, rim, sharp, bool(is_rounded))
+    return CountedFaces(hull, counted, rim, sharp, bool(is_rounded))
 
 
 def _is_pebble(hull: Hull, large: Ints) -> bool:

@@ -9,7 +9,7 @@ from fab import limits
 from fab.arrays import in_any
 from fab.errors import BadInput
 from fab.solids.bodies import separate_dice
-from fab.solids.counting import Faces, find_faces
+from fab.solids.counting import CountedFaces, find_faces
 from fab.solids.hull import Hull, find_hull
 from fab.solids.meshfile import read_triangles
 from fab.solids.polyhedron import LostFace, Polyhedron, fixed_order, from_planes
@@ -70,7 +70,7 @@ def solid_from_mesh(path: Path) -> Solid:
     )
 
 
-def _is_cut(faces: Faces) -> bool:
+def _is_cut(faces: CountedFaces) -> bool:
     """Whether edgings, and not just slivers that a file's rounding leaves, cover part of it."""
     areas = faces.hull.areas
     return bool(areas[np.append(faces.counted, faces.rim)].sum() < 0.999 * areas.sum())
@@ -84,7 +84,7 @@ def _fills(mesh: Surface, hull: Hull) -> bool:
     return bool(abs(filled - 1) < slack and abs(own / outer - 1) < 5 * slack)
 
 
-def _trued(faces: Faces) -> Polyhedron:
+def _trued(faces: CountedFaces) -> Polyhedron:
     """The sharp solid, its largest faces first, with its near symmetries made exact."""
     if not faces.sharp:
         raise LostFace

@@ -9,11 +9,9 @@ from fab.model import Die, DieSpec, Goal, Value
 from fab.solver.layouts import lay_out
 
 
-def on_every_site(die: DieSpec, vacancies: Sequence[Value]) -> tuple[Value, ...]:
+def on_every_site(die: DieSpec, values: Sequence[Value]) -> tuple[Value, ...]:
     """On a d7, each of the seven values goes on two faces."""
-    return tuple(
-        [value for value in vacancies for _ in range(len(die.reading.sites) // len(vacancies))]
-    )
+    return tuple([value for value in values for _ in range(len(die.reading.sites) // len(values))])
 
 
 def is_inexact(goal: Goal, die: DieSpec) -> bool:

@@ -7,9 +7,7 @@ import shapely
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from fab.arrays import Floats, Ints
-
-Points = NDArray[np.complex128]
+from fab.arrays import Floats, Ints, Points
 
 _PAIRS_AT_ONCE = 250_000
 

@@ -12,11 +12,12 @@ import numpy as np
 import shapely
 from msgspec import Struct
 
+from fab.arrays import Points
 from fab.tolerances import CLEAN_MM, CURVE_MM
-from fab.verify.boundaries import Boundary, Points, boundary_of, placed
-from fab.verify.redrawing import Drawing
+from fab.verify.boundaries import Boundary, boundary_of, placed
+from fab.verify.redrawing import Redrawing
 
-Pose = tuple[float, complex]
+Overlay = tuple[float, complex]
 """The scale and the shift that take a drawing to the face."""
 
 _SLACK_MM = 3 * CURVE_MM
@@ -49,14 +50,14 @@ class Match(Struct, frozen=True):
     """Round each piece of the shape that is no part of the drawing."""
 
 
-def match(found: Boundary, draw: Callable[[bool], Drawing], tooling: Tooling) -> Match | None:
+def match(found: Boundary, draw: Callable[[bool], Redrawing], tooling: Tooling) -> Match | None:
     """The whole drawing within the shape, with at most one piece to spare, which may be a sign."""
     fitted = None
     for fine in (False, True):
         drawing = draw(fine)
         for start in _starts(found, drawing, tooling.growth):
-            pose = _refined(found, drawing, start, tooling.growth)
-            if pose and (fit := _by_area(found, drawing, pose, tooling)):
+            overlay = _refined(found, drawing, start, tooling.growth)
+            if overlay and (fit := _by_area(found, drawing, overlay, tooling)):
                 fitted = fit
                 break
         # What seems spare may be a hairline that is too fine for the rough drawing.
@@ -65,7 +66,7 @@ def match(found: Boundary, draw: Callable[[bool], Drawing], tooling: Tooling) ->
     return fitted
 
 
-def coincide(found: Boundary, drawing: Drawing, growth: float) -> Match | None:
+def coincide(found: Boundary, drawing: Redrawing, growth: float) -> Match | None:
     """The quick test: every corner of each outline lies on the other."""
     if drawing.is_blank or len(drawing.boundary.tails) * len(found.tails) > _MOST_PAIRS:
         return None
@@ -79,7 +80,7 @@ def coincide(found: Boundary, drawing: Drawing, growth: float) -> Match | None:
     return Match(corners) if same else None
 
 
-def _by_moments(found: Boundary, drawing: Drawing, growth: float) -> tuple[Pose, Boundary]:
+def _by_moments(found: Boundary, drawing: Redrawing, growth: float) -> tuple[Overlay, Boundary]:
     """With the drawing as thickened. That depends on its scale, so that is repeated."""
     _, centre, spread = found.moments
     grown = drawing.boundary
@@ -90,7 +91,7 @@ def _by_moments(found: Boundary, drawing: Drawing, growth: float) -> tuple[Pose,
     return (scale, centre - scale * grown.moments[1]), grown
 
 
-def _starts(found: Boundary, drawing: Drawing, growth: float) -> Iterator[Pose]:
+def _starts(found: Boundary, drawing: Redrawing, growth: float) -> Iterator[Overlay]:
     """A sign leaves a mark's height or its width as it was, and two of its corners."""
     if drawing.is_blank:
         return
@@ -103,7 +104,9 @@ def _starts(found: Boundary, drawing: Drawing, growth: float) -> Iterator[Pose]:
             yield scale, complex(right, bottom) - scale * complex(own_right, own_bottom)
 
 
-def _refined(found: Boundary, drawing: Drawing, pose: Pose, growth: float) -> Pose | None:
+def _refined(
+    found: Boundary, drawing: Redrawing, overlay: Overlay, growth: float
+) -> Overlay | None:
     """Least squares on the distance from points round the shape to the drawing's edges.
 
     None where most of them stay well off it.
@@ -114,7 +117,7 @@ def _refined(found: Boundary, drawing: Drawing, pose: Pose, growth: float) -> Po
     ahead = (found.heads - found.tails)[edges] / found.lengths[edges]
     # Taken back to where they lay before thickening.
     points = found.heads[edges] - ahead * (run[edges] - spots) + 1j * ahead * growth
-    (scale, shift), drawn = pose, drawing.boundary
+    (scale, shift), drawn = overlay, drawing.boundary
     for _ in range(_STEPS):
         own = (points - shift) / scale
         nearest = drawn.nearest_edges(own, ahead)
@@ -136,9 +139,11 @@ def _refined(found: Boundary, drawing: Drawing, pose: Pose, growth: float) -> Po
     return (float(scale), shift) if usual < drawing.pixel + 2 * _SLACK_MM / scale else None
 
 
-def _by_area(found: Boundary, drawing: Drawing, pose: Pose, tooling: Tooling) -> Match | None:
-    pixel = drawing.pixel * pose[0]
-    drawn = placed(drawing.area, *pose)
+def _by_area(
+    found: Boundary, drawing: Redrawing, overlay: Overlay, tooling: Tooling
+) -> Match | None:
+    pixel = drawing.pixel * overlay[0]
+    drawn = placed(drawing.area, *overlay)
     if tooling.growth:
         drawn = shapely.buffer(drawn, tooling.growth, quad_segs=4)
     if drawn.is_empty:
@@ -151,7 +156,7 @@ def _by_area(found: Boundary, drawing: Drawing, pose: Pose, tooling: Tooling) ->
     spare = _wider_than(added, _SLIVER_MM + pixel)
     if len(spare) > 1 or added.area - shapely.area(spare).sum() > _MOST_LOST * drawn.area:
         return None
-    may_touch = 2 * tooling.growth + 2 * slack > _LEAST_SIGN_GAP * pose[0]
+    may_touch = 2 * tooling.growth + 2 * slack > _LEAST_SIGN_GAP * overlay[0]
     if spare and not may_touch and shapely.dwithin(spare[0], drawn, slack + CURVE_MM):
         return None
     return Match(boundary_of(drawn).tails, tuple(boundary_of(piece).tails for piece in spare))

@@ -11,9 +11,10 @@ import numpy as np
 import shapely
 from msgspec import Struct
 
+from fab.arrays import Points
 from fab.model import Element, FaceArt, Phrase, Picture, Pips, RoundArrow, Symbol, Words
 from fab.model.face_art import Braille
-from fab.verify.boundaries import Boundary, Points, boundary_of
+from fab.verify.boundaries import Boundary, boundary_of
 from fab.verify.finding import Cut, Showing
 from fab.verify.matching import Match, Tooling, coincide, match
 from fab.verify.redrawing import DISC, Originals, draw
@@ -24,9 +25,9 @@ _OUT_OF_ROUND = 0.25
 _LARGEST_NUB = 0.5
 """What shows of a dot that thickening has joined to its numeral, relative to that."""
 
-_Item = Words | Picture | RoundArrow | None
+_Shown = Words | Picture | RoundArrow | None
 """What one engraving shows. None is a flat pip."""
-_Items = list[tuple[int, _Item]]
+_ShownByLine = list[tuple[int, _Shown]]
 """Each with the number of its line."""
 
 
@@ -60,8 +61,8 @@ class Reader(Struct, frozen=True):
                 cuts, sign = cuts[count:], sign if seen.sign == "none" else seen.sign
         return None if cuts else Seen(boundaries, sign)
 
-    def _items(self, element: Element) -> _Items:
-        items: _Items = []
+    def _items(self, element: Element) -> _ShownByLine:
+        items: _ShownByLine = []
         match element.content:
             case Pips(count, Symbol(picture=picture)):
                 items = [(line, picture) for line in range(count)]
@@ -73,10 +74,10 @@ class Reader(Struct, frozen=True):
                 items = [(0, content)]
         return [(line, item) for line, item in items if not self._is_blank(item)]
 
-    def _is_blank(self, item: _Item) -> bool:
+    def _is_blank(self, item: _Shown) -> bool:
         return isinstance(item, Words) and draw(item, self.originals, False).is_blank
 
-    def _element(self, cuts: list[Cut], items: _Items, element: Element) -> Seen | None:
+    def _element(self, cuts: list[Cut], items: _ShownByLine, element: Element) -> Seen | None:
         if len(cuts) < len(items):
             return None
         back = rect(1, -radians(element.placement.turn_degrees))
@@ -99,7 +100,7 @@ class Reader(Struct, frozen=True):
                 sign = sign or self._sign(spare[0] / back, drawn / back)
         return Seen([cut.boundary for cut in cuts], sign) if sign else None
 
-    def _item(self, cut: Cut, item: _Item, element: Element) -> Match | None:
+    def _item(self, cut: Cut, item: _Shown, element: Element) -> Match | None:
         growth = self.art.thicken_mm / 2
         if element.invert:
             cut, growth = _left_standing(cut), -growth
@@ -156,7 +157,7 @@ def _is_read_elsewhere(element: Element) -> bool:
     return isinstance(content, Braille) or (several and element.invert)
 
 
-def _pieces(phrase: Phrase) -> Iterator[tuple[int, _Item]]:
+def _pieces(phrase: Phrase) -> Iterator[tuple[int, _Shown]]:
     """Symbols with no text among them are arranged as pips are, so each has a line to itself."""
     line = 0
     worded = any(isinstance(piece, str) and piece.strip(" ") for piece in phrase.pieces)
@@ -170,7 +171,7 @@ def _pieces(phrase: Phrase) -> Iterator[tuple[int, _Item]]:
             yield line, Words(text.strip(), phrase.typeface)
 
 
-def _in_order(items: _Items, matches: list[Match]) -> bool:
+def _in_order(items: _ShownByLine, matches: list[Match]) -> bool:
     """Along each line, one way or the other, since some scripts read from the right."""
     leftward = any(isinstance(item, Words) and _reads_leftward(item.text) for _, item in items)
     middles = [(line, each.drawn.real.mean()) for (line, _), each in zip(items, matches)]

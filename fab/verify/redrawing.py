@@ -50,7 +50,7 @@ class Originals(Protocol):
         """Its stretches of one script from the left, and whether each reads right to left."""
 
 
-class Drawing(Struct, frozen=True, eq=False, dict=True):
+class Redrawing(Struct, frozen=True, eq=False, dict=True):
     """In ems, or a picture's longer side."""
 
     area: shapely.Geometry
@@ -65,10 +65,10 @@ class Drawing(Struct, frozen=True, eq=False, dict=True):
         return self.area.is_empty
 
 
-DISC = Drawing(shapely.Point(0, 0).buffer(0.5), 0.01)
+DISC = Redrawing(shapely.Point(0, 0).buffer(0.5), 0.01)
 
 
-def draw(content: Words | Picture, originals: Originals, fine: bool) -> Drawing:
+def draw(content: Words | Picture, originals: Originals, fine: bool) -> Redrawing:
     """A rough drawing is much quicker, and settles most marks."""
     if isinstance(content, Picture):
         return _picture(originals.picture(content), fine)
@@ -90,14 +90,14 @@ def _inked(coverage: np.ndarray, corner: tuple[float, float], pixel: float) -> s
 
 
 @lru_cache(maxsize=64)
-def _picture(original: Original, fine: bool) -> Drawing:
+def _picture(original: Original, fine: bool) -> Redrawing:
     ink = original.ink[::-1]
     step = 1 if fine else ceil(max(ink.shape) / _ROUGH_PICTURE_PIXELS)
     padded = np.pad(ink, [(0, -count % step) for count in ink.shape]).view(np.uint8)
     rows = sum(padded[start::step] for start in range(step))
     counts = sum(np.uint16(1) * np.asarray(rows)[:, start::step] for start in range(step))
     pixel = step / max(ink.shape)
-    return Drawing(_inked(np.asarray(counts) / step**2, (0, 0), pixel), pixel)
+    return Redrawing(_inked(np.asarray(counts) / step**2, (0, 0), pixel), pixel)
 
 
 @lru_cache(maxsize=32)
@@ -135,16 +135,16 @@ def _together(areas: Sequence[shapely.Geometry]) -> shapely.Geometry:
 @lru_cache(maxsize=1024)
 def _text(
     lines: tuple[tuple[tuple[str, bool], ...], ...], font: hb.Font, spacing: float, pixels: int
-) -> Drawing:
+) -> Redrawing:
     rows = {row: _line(runs, font, spacing, pixels) for row, runs in enumerate(lines)}
     rows = {row: line for row, line in rows.items() if not line.is_empty}
     if len(rows) < 2:
-        return Drawing(_together([*rows.values()]), 1 / pixels)
+        return Redrawing(_together([*rows.values()]), 1 / pixels)
     left, bottom, right, top = shapely.bounds([*rows.values()]).T
     pitch = max(_LINE_PITCH, (top[1:] - bottom[:-1]).max() + _LINE_GAP)
     middles = (left + right) / 2
     placed = [_shifted(rows[row], -middle, -row * pitch) for row, middle in zip(rows, middles)]
-    return Drawing(_together(placed), 1 / pixels)
+    return Redrawing(_together(placed), 1 / pixels)
 
 
 def _line(

@@ -91,7 +91,6 @@ def _compare(name: str, rolls: Distribution | None, target: Target) -> Check:
         return Check(name, True, f"exactly like {target.text}")
     if rolls is None:
         return Check(name, False, f"not all numbers, so unlike {target.text}")
-    got, wanted = rolls.chances(), target.distribution.chances()
-    roll = min(each for each in {*got, *wanted} if got.get(each) != wanted.get(each))
-    chances = f"chance {got.get(roll, 0)}, where {target.text} has {wanted.get(roll, 0)}"
+    roll, got, wanted = rolls.first_difference(target.distribution)
+    chances = f"chance {got}, where {target.text} has {wanted}"
     return Check(name, False, f"{roll} comes up with {chances}")

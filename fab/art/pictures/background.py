@@ -7,10 +7,10 @@ from PIL import Image
 from fab.art.pictures.photo import Lighting, border_lighting, sheet_lighting
 from fab.art.pictures.pixels import FULL, HALF, Box, Levels, channels, difference
 
-Colour = tuple[int, ...]
+Rgb = tuple[int, ...]
 
-WHITE: Colour = (FULL, FULL, FULL)
-_BLACK: Colour = (0, 0, 0)
+WHITE: Rgb = (FULL, FULL, FULL)
+_BLACK: Rgb = (0, 0, 0)
 _SAMPLE_PIXELS = 200
 # Differences of colour, out of 255.
 _SAME, _UNSEEN, _GRAIN, _PALE = 4, 18, 40, 90
@@ -20,7 +20,7 @@ _BORDER_COLOURS = 6
 
 
 class Background(Struct, frozen=True, eq=False):
-    colour: Colour
+    colour: Rgb
     fills_page: bool = False
     shading: Image.Image | None = None
     """Its colour across the page, where that varies, as in a photo. Transparent off the sheet."""
@@ -76,9 +76,9 @@ def find_background(page: Image.Image) -> Background:
     return Background(WHITE)
 
 
-def _commonest(border: Levels) -> dict[Colour, float]:
+def _commonest(border: Levels) -> dict[Rgb, float]:
     """The border's main colours and their shares. Steps of a gradient count as one, at most."""
-    left, shares = border, dict[Colour, float]()
+    left, shares = border, dict[Rgb, float]()
     while left.size and len(shares) < _BORDER_COLOURS:
         colours, counts = np.unique(left, axis=1, return_counts=True)
         colour = colours[:, [counts.argmax()]]

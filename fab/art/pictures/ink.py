@@ -46,7 +46,7 @@ _SPECK = 0.009
 """In a bitmap, a spot narrower than this share of the view is dust."""
 
 
-class Page(Protocol):
+class Drawable(Protocol):
     def draw(self, box: Box, pixels: int) -> tuple[Image.Image, float]:
         """In RGBA, with so many pixels along the longer side; and how many make one of its own."""
 
@@ -60,7 +60,7 @@ class Ink(Struct, frozen=True, eq=False):
     """Whether more pixels would give the same shapes, more finely."""
 
 
-def find_ink(page: Page, pixels: int = USUAL_PIXELS, *, invert: bool) -> Ink:
+def find_ink(page: Drawable, pixels: int = USUAL_PIXELS, *, invert: bool) -> Ink:
     box = WHOLE_PAGE
     image, grain = page.draw(box, USUAL_PIXELS)
     background = find_background(image)

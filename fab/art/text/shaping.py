@@ -22,7 +22,7 @@ _LEAST_DIGIT_GAP = 0.1
 """Set as for paper, a 74 or a 77 has too thin a wall between its digits."""
 
 
-class _Pen:
+class _Contours:
     """Collects a glyph's contours as lists of points."""
 
     def __init__(self, tolerance: float) -> None:
@@ -48,7 +48,7 @@ class _Pen:
 @lru_cache(maxsize=1024)
 def _glyph(font: Font, glyph: int, tolerance: float) -> MultiPolygon:
     em = font.shaper.face.upem
-    pen = _Pen(tolerance * em)
+    pen = _Contours(tolerance * em)
     font.shaper.draw_glyph_with_pen(glyph, pen)
     return outline.fill([np.array(contour, dtype=np.float64) / em for contour in pen.contours])
 

@@ -13,8 +13,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from fab.arrays import Floats, Ints
-from fab.paper.net.flat import Flat, PageArea, Points
+from fab.arrays import Floats, Ints, Points
+from fab.paper.net.flat import Flattened, PageArea
 from fab.paper.net.scoring import Outlines, cramping, gap_shares, log_scale, shortfall
 
 _MOVES, _MOST_CHAINS, _CULLS = 8, 16, 16
@@ -56,7 +56,7 @@ class _Moves(Struct, frozen=True, eq=False):
     outlines: Outlines
 
 
-def search(flat: Flat, room: PageArea, clearances: Floats, effort: int) -> list[Tree]:
+def search(flat: Flattened, room: PageArea, clearances: Floats, effort: int) -> list[Tree]:
     """The best tree of each chain, best first. Each side wants its clearance free beside it."""
     faces, cut_count = len(flat.rings), len(flat.face) // 2 - len(flat.rings) + 1
     count = min(faces, _MOST_CHAINS)
@@ -111,7 +111,7 @@ def search(flat: Flat, room: PageArea, clearances: Floats, effort: int) -> list[
     return [tree for _, tree in sorted(dict(best).items(), reverse=True) if tree.hinges]
 
 
-def _proposed(flat: Flat, chains: _Chains, slots: Ints, picks: Floats) -> _Moves:
+def _proposed(flat: Flattened, chains: _Chains, slots: Ints, picks: Floats) -> _Moves:
     """`slots` choose among the cuts, and `picks`, from 0 to 1, among the hinges on their paths."""
     tails, beyond, row = chains.tails, chains.beyond, np.arange(len(slots))[:, None]
     joined = chains.cuts[row, slots]
@@ -137,7 +137,7 @@ def _proposed(flat: Flat, chains: _Chains, slots: Ints, picks: Floats) -> _Moves
     return _Moves(joined, hinge, on_path, loose, outlines)
 
 
-def _make(flat: Flat, chains: _Chains, moves: _Moves, move: tuple[int, int]) -> None:
+def _make(flat: Flattened, chains: _Chains, moves: _Moves, move: tuple[int, int]) -> None:
     chain, outlines, hinge = move[0], moves.outlines, moves.hinge[move]
     tails, moved = chains.tails[chain], moves.loose[move][flat.face]
     tails[moved] = tails[moved] * outlines.turn[move] + outlines.shift[move]
@@ -146,7 +146,7 @@ def _make(flat: Flat, chains: _Chains, moves: _Moves, move: tuple[int, int]) -> 
     chains.cuts[chain], chains.hinges[chain, hinge] = outlines.edges[move], moves.joined[move]
 
 
-def _grow(flat: Flat, costs: Floats) -> tuple[Ints, Ints, NDArray[np.bool_], Points]:
+def _grow(flat: Flattened, costs: Floats) -> tuple[Ints, Ints, NDArray[np.bool_], Points]:
     """The cheapest tree: its hinges, cuts, (faces, hinges) which lie beyond each, and tails."""
     tails = flat.tails.copy()
     beyond = np.zeros((len(flat.rings), len(flat.rings) - 1), dtype=bool)

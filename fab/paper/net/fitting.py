@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from fab.arrays import Floats
-from fab.paper.net.flat import PageArea, Points, xy
+from fab.arrays import Floats, Points
+from fab.paper.net.flat import PageArea, xy
 
 _QUARTER = 180
 TURNS = np.exp(-0.5j * np.pi * np.arange(2 * _QUARTER) / _QUARTER)

@@ -6,17 +6,15 @@ a side is `side ^ 1`. A side runs anticlockwise round its face, from its tail to
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
-from fab.arrays import Floats, Ints, basis
+from fab.arrays import Floats, Ints, Points, basis
 from fab.solids import Polyhedron
 
-Points = NDArray[np.complex128]
 PageArea = tuple[float, float]
 """The width and height, in millimetres, of the part of a page that a net may take."""
 
 
-class Flat(Struct, frozen=True, eq=False):
+class Flattened(Struct, frozen=True, eq=False):
     rings: tuple[list[int], ...]
     """Each face's sides, in the order of its corners."""
     face: Ints
@@ -35,7 +33,7 @@ class Flat(Struct, frozen=True, eq=False):
         return start + (self.tails[self.rings[self.face[side]]] - tail) * (turn / abs(turn))
 
 
-def flatten(solid: Polyhedron) -> Flat:
+def flatten(solid: Polyhedron) -> Flattened:
     ends = [pair for a, b in solid.edges for pair in ((a, b), (b, a))]
     index = {pair: side for side, pair in enumerate(ends)}
     rings = tuple([index[pair] for pair in solid.sides(face)] for face in range(len(solid.faces)))
@@ -46,7 +44,7 @@ def flatten(solid: Polyhedron) -> Flat:
     axes = basis(solid.normals)[face]
     tails = ((axes[:, 0] + 1j * axes[:, 1]) * solid.vertices[np.array(ends)[:, 0]]).sum(axis=1)
     lengths = np.abs(tails[following] - tails)
-    return Flat(rings, face, following, tails, lengths, float(solid.areas.sum()))
+    return Flattened(rings, face, following, tails, lengths, float(solid.areas.sum()))
 
 
 def xy(points: Points) -> Floats:

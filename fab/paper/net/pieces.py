@@ -6,14 +6,14 @@ import numpy as np
 import shapely
 from msgspec.structs import replace
 
-from fab.arrays import Floats
+from fab.arrays import Floats, Points
 from fab.paper.net.annealing import Tree
 from fab.paper.net.fitting import TURNS, first_best, scales, spans
-from fab.paper.net.flat import Flat, PageArea, Points, xy
+from fab.paper.net.flat import Flattened, PageArea, xy
 from fab.paper.net.tabs import Piece, TabShapes, shrunk
 
 
-def whole(flat: Flat, shapes: TabShapes, tree: Tree, room: PageArea) -> Piece | None:
+def whole(flat: Flattened, shapes: TabShapes, tree: Tree, room: PageArea) -> Piece | None:
     """The tree with a tab on every cut edge, or None if faces overlap or a tab has no room."""
     tails = tree.tails * TURNS[first_best(scales(spans(tree.tails), room))]
     polygons = tuple(shrunk(tails[ring]) for ring in flat.rings)
@@ -41,14 +41,14 @@ def whole(flat: Flat, shapes: TabShapes, tree: Tree, room: PageArea) -> Piece | 
 
 
 def _tabs_for(
-    piece: Piece, flat: Flat, shapes: TabShapes, edge: int
+    piece: Piece, flat: Flattened, shapes: TabShapes, edge: int
 ) -> list[tuple[int, float, Points]]:
     """The side, area and corners of the largest tab on each of the edge's sides in the piece."""
     sides = [side for side in (2 * edge, 2 * edge + 1) if side in piece.tails]
     return [(side, *tab) for side in sides if (tab := piece.largest_tab(flat, shapes, side))]
 
 
-def largest_face_scale(flat: Flat, shapes: TabShapes, room: PageArea) -> float:
+def largest_face_scale(flat: Flattened, shapes: TabShapes, room: PageArea) -> float:
     """The scale up to which every face fits the room, with a full tab on each side."""
     along = flat.tails[flat.following] - flat.tails
     tabs = flat.tails[:, None] + shapes.corners[:, 0] * along[:, None]
@@ -56,7 +56,7 @@ def largest_face_scale(flat: Flat, shapes: TabShapes, room: PageArea) -> float:
 
 
 def grown(
-    flat: Flat, shapes: TabShapes, costs: Floats, scale: float, room: PageArea
+    flat: Flattened, shapes: TabShapes, costs: Floats, scale: float, room: PageArea
 ) -> list[Piece]:
     """Pieces that each take faces across their cheapest edges, for as long as all goes well.
 

@@ -4,8 +4,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from fab.arrays import Floats, Ints
-from fab.paper.net.flat import PageArea, Points, xy
+from fab.arrays import Floats, Ints, Points
+from fab.paper.net.flat import PageArea, xy
 
 _ANGLES = 32
 _DIRECTIONS = xy(np.exp(1j * np.pi * np.arange(_ANGLES) / _ANGLES)).astype(np.float32).T.copy()

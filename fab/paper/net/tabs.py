@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from fab.arrays import Floats
-from fab.paper.net.flat import Flat, Points, xy
+from fab.arrays import Floats, Points
+from fab.paper.net.flat import Flattened, xy
 
 _DEPTH_MM = (6.0, 10.0)
 _LEAST_DEPTH_MM, _LEAST_AREA_MM2 = 3.6, 28.0
@@ -39,7 +39,7 @@ class TabShapes(Struct, frozen=True, eq=False):
     """For each side, the least depth of a tab at its middle, as a share of its length."""
 
 
-def tab_shapes(flat: Flat, scale: float, strictness: float = 1) -> TabShapes:
+def tab_shapes(flat: Flattened, scale: float, strictness: float = 1) -> TabShapes:
     """For a net with `scale` millimetres to the solid's unit.
 
     Every tab lies within the face that it is glued behind, so that it spoils no other fold.
@@ -105,7 +105,9 @@ class Piece(Struct, frozen=True, eq=False):
         tab[1:3] = _TRIM * claim[1:3] + (1 - _TRIM) * (claim[0] + claim[3]) / 2
         return replace(self, tabs={**self.tabs, side: tab}, taken=(*self.taken, shrunk(claim)))
 
-    def largest_tab(self, flat: Flat, shapes: TabShapes, side: int) -> tuple[float, Points] | None:
+    def largest_tab(
+        self, flat: Flattened, shapes: TabShapes, side: int
+    ) -> tuple[float, Points] | None:
         """The area and corners of the largest tab that there is room for on a side."""
         tail, head = self.tails[side], self.tails[flat.following[side]]
         claims, areas = tail + shapes.corners[side] * (head - tail), shapes.areas[side]

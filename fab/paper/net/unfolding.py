@@ -9,10 +9,10 @@ from random import Random
 import numpy as np
 from msgspec import Struct
 
-from fab.arrays import Floats
+from fab.arrays import Floats, Points
 from fab.paper.net.annealing import Tree, search
 from fab.paper.net.fitting import PagePlace, largest_on_one_page, pack, scales, spans
-from fab.paper.net.flat import Flat, PageArea, Points, flatten, xy
+from fab.paper.net.flat import Flattened, PageArea, flatten, xy
 from fab.paper.net.pieces import grown, largest_face_scale, whole
 from fab.paper.net.tabs import Piece, tab_shapes
 from fab.solids import Polyhedron
@@ -83,7 +83,7 @@ class Net(Struct, frozen=True, eq=False):
 
 
 @dataclass(frozen=True)
-class _Shape:
+class _SolidKey:
     """Equal for equal solids, so that dice of one shape share a search."""
 
     faces: tuple[tuple[int, ...], ...]
@@ -94,11 +94,11 @@ class _Shape:
 def unfold(solid: Polyhedron, room: PageArea, scale: float | None = None) -> Net:
     """A net of a solid about 1 across. With no `scale`, as large as fits one page."""
     corners = np.rint(solid.vertices * 1e7 + 0.123).astype(np.int64).tobytes()
-    return _unfold(_Shape(solid.faces, corners, solid), room, scale)
+    return _unfold(_SolidKey(solid.faces, corners, solid), room, scale)
 
 
 @lru_cache(maxsize=64)
-def _unfold(shape: _Shape, room: PageArea, scale: float | None) -> Net:
+def _unfold(shape: _SolidKey, room: PageArea, scale: float | None) -> Net:
     flat = flatten(shape.solid)
     pieces, scale = (_at_scale(flat, room, scale), scale) if scale else _largest(flat, room)
     places = pack([spans(piece.points) for piece in pieces], scale, room)
@@ -108,7 +108,7 @@ def _unfold(shape: _Shape, room: PageArea, scale: float | None) -> Net:
     return Net(scale, tuple(_cutout(flat, *each, scale, numbers) for each in zip(pieces, places)))
 
 
-def _likely_scale(flat: Flat, room: PageArea, cover: float = _USUAL_COVER) -> float:
+def _likely_scale(flat: Flattened, room: PageArea, cover: float = _USUAL_COVER) -> float:
     return sqrt(cover * room[0] * room[1] / flat.area)
 
 
@@ -116,7 +116,7 @@ def _fill(points: Points, room: PageArea) -> float:
     return round(float(scales(spans(points), room).max()) - 5e-7, 6)
 
 
-def _one_piece(flat: Flat, room: PageArea, scale: float | None) -> tuple[Piece | None, Tree]:
+def _one_piece(flat: Flattened, room: PageArea, scale: float | None) -> tuple[Piece | None, Tree]:
     """The piece that can be made largest, with tabs to suit `scale`, and the best tree."""
     for effort, strictness in _ATTEMPTS:
         shapes = tab_shapes(flat, min(scale or inf, _likely_scale(flat, room)), strictness)
@@ -134,7 +134,9 @@ def _one_piece(flat: Flat, room: PageArea, scale: float | None) -> tuple[Piece |
     return None, trees[0]
 
 
-def _splits(flat: Flat, trees: Sequence[Tree], room: PageArea, scale: float) -> list[list[Piece]]:
+def _splits(
+    flat: Flattened, trees: Sequence[Tree], room: PageArea, scale: float
+) -> list[list[Piece]]:
     """Grown along the longest edges, the shortest, the best trees, and some edges at random."""
     lengths = (flat.lengths[::2] / flat.lengths.max()).round(4)
     random = Random(0)
@@ -151,7 +153,7 @@ def _splits(flat: Flat, trees: Sequence[Tree], room: PageArea, scale: float) -> 
     return [grown(flat, shapes, costs, scale, room) for costs in guides]
 
 
-def _largest(flat: Flat, room: PageArea) -> tuple[list[Piece], float]:
+def _largest(flat: Flattened, room: PageArea) -> tuple[list[Piece], float]:
     piece, tree = _one_piece(flat, room, None)
     if piece:
         return [piece], _fill(piece.points, room)
@@ -163,14 +165,14 @@ def _largest(flat: Flat, room: PageArea) -> tuple[list[Piece], float]:
     return max(options, key=lambda option: round(option[1] / len(option[0]) ** _PIECE_POWER, 6))
 
 
-def _largest_allowed(flat: Flat, room: PageArea, scale: float) -> float:
+def _largest_allowed(flat: Flattened, room: PageArea, scale: float) -> float:
     """`scale`, or less if a face would not fit. Smaller dice have larger tabs for their size."""
     while (limit := largest_face_scale(flat, tab_shapes(flat, scale), room)) < scale:
         scale = floor(limit) or limit * 0.9
     return scale
 
 
-def _at_scale(flat: Flat, room: PageArea, scale: float) -> list[Piece]:
+def _at_scale(flat: Flattened, room: PageArea, scale: float) -> list[Piece]:
     trees = []
     if scale < _likely_scale(flat, room, _MOST_COVER):
         piece, tree = _one_piece(flat, room, scale)
@@ -208,7 +210,7 @@ def _gluing_order(solid: Polyhedron, hinges: set[int]) -> dict[int, int]:
 
 
 def _cutout(
-    flat: Flat, piece: Piece, place: PagePlace, scale: float, numbers: dict[int, int]
+    flat: Flattened, piece: Piece, place: PagePlace, scale: float, numbers: dict[int, int]
 ) -> Cutout:
     turn = place.turn * scale
     turned = xy(piece.points * turn)

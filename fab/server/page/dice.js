@@ -4,12 +4,17 @@ import { chooseShape } from "./pickers.js";
 import { scopeOf } from "./scopes.js";
 import { dice, edit, select, selectedDie, setting } from "./store.js";
 
-export function freeName(wanted) {
+// The stem, with a number after it if that is what makes it new.
+export function numbered(stem, joint, isTaken) {
+  let name = stem;
+  for (let count = 2; isTaken(name); count++) name = `${stem}${joint}${count}`;
+  return name;
+}
+
+function freeName(wanted) {
   const stem = wanted.replace(/\.\w+$/, "").replaceAll(" ", "-");
   const taken = new Set(dice().map(({ name }) => name.toLowerCase()));
-  let name = stem;
-  for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${stem}-${count}`;
-  return name;
+  return numbered(stem, "-", (name) => taken.has(name.toLowerCase()));
 }
 
 const isNamedFor = (name, shape) => name === shape.replaceAll(" ", "-");

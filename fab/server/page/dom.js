@@ -22,6 +22,8 @@ function listed(children) {
 
 export const icon = (name) => h("span.icon", { style: `mask-image:url(icons/${name})` });
 
+export const iconIn = (picture) => /^lucide:(.*)/.exec(picture)?.[1];
+
 // A button that shows only an icon.
 export function tool(name, label, onclick, props = {}) {
   return h("button.tool", { "aria-label": label, title: label, onclick, ...props }, icon(name));

@@ -1,6 +1,7 @@
 // Tables whose names the user chooses: labels, symbols and proportions.
 
-import { h, icon } from "./dom.js";
+import { numbered } from "./dice.js";
+import { h, icon, iconIn } from "./dom.js";
 import { field } from "./fields.js";
 import { selectSite } from "./handles.js";
 import { asNumber, sentence } from "./inputs.js";
@@ -19,12 +20,12 @@ export function entries(bound) {
   const open = (name) => {
     const site = die?.sites.find(({ label }) => key === "labels" && label === name);
     if (site) selectSite(die, site.site);
-    else select(ui.die, null, { path: [...path, name], controls: entry, word: bound.word });
+    else select(ui.die, null, { path: [...path, name], controls: entry });
   };
   const offered = key === "labels" && !die ? USUAL_LABELS : [];
   const names = new Set([...offered, ...Object.keys(scope.own(key) ?? {})]);
   const chip = (name) => {
-    const [, image] = /^lucide:(.*)/.exec(setting(...path, name, "image")) ?? [];
+    const image = iconIn(setting(...path, name, "image"));
     const props = { key: name, class: setting(...path, name) && "on", onclick: () => open(name) };
     return h("button", props, image && icon(image), name);
   };
@@ -51,8 +52,7 @@ function nameBox({ id, drafted, draft }, placeholder, take) {
 function addPictured({ id }, path) {
   choosePicture({ id }, (file) => {
     const stem = file.replace(/^lucide:|\.\w+$/g, "").replace(/\W+/g, "_");
-    let name = stem;
-    for (let count = 2; setting(...path, name); count++) name = `${stem}${count}`;
+    const name = numbered(stem, "", (name) => setting(...path, name));
     const scope = scopeOf([...path, name], {});
     return { id, key: "image", scope };
   });

@@ -27,6 +27,7 @@ function binding(scope, control) {
   return {
     ...control,
     id,
+    helpId: `help ${id}`.replaceAll(" ", "-"),
     scope,
     given,
     value: given ?? scope.chosen(control.key) ?? control.default,
@@ -50,7 +51,7 @@ export function field(scope, control) {
     exceptions(bound),
     h(
       "p.help",
-      { id: `help ${bound.id}`.replaceAll(" ", "-") },
+      { id: bound.helpId },
       control.help,
       h("code", control.key),
     ),

@@ -2,7 +2,7 @@
 
 import { colour } from "./colours.js";
 import { setShape } from "./dice.js";
-import { h, icon, options } from "./dom.js";
+import { h, icon, iconIn, options } from "./dom.js";
 import { entries } from "./entries.js";
 import { chooseFont, choosePicture, chooseShape, digits } from "./pickers.js";
 import { dice, selectedDie, setting, ui } from "./store.js";
@@ -15,7 +15,7 @@ export const asNumber = (text) =>
   /^[-−]?\d*[.,]?\d+$/.test(text) ? +text.replace(",", ".").replace("−", "-") : text;
 const asWhole = (text) => /^(0|-?[1-9]\d*)$/.test(text) ? +text : text;
 const rounded = (value) => (typeof value === "number" ? +value.toFixed(2) : value);
-const named = ({ id }) => ({ id, "aria-describedby": `help ${id}`.replaceAll(" ", "-") });
+const named = ({ id, helpId }) => ({ id, "aria-describedby": helpId });
 
 // It is saved on Enter, or on leaving it. Emptied, the key goes back to its default.
 export function box(bound, shown, read = (text) => text, props = {}) {
@@ -194,7 +194,7 @@ function font(bound) {
 }
 
 function picture(bound) {
-  const [, name] = /^lucide:(.*)/.exec(bound.value) ?? [];
+  const name = iconIn(bound.value);
   const words = name ?? fileName(bound.value ?? "Search the icons, or drop a picture");
   return chooser(bound, () => choosePicture(bound), icon(name ?? "image"), h("span", words));
 }

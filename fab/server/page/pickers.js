@@ -1,6 +1,6 @@
 // The galleries of shapes, fonts and icons.
 
-import { abandonPictures, h, icon, tool } from "./dom.js";
+import { abandonPictures, h, icon, iconIn, tool } from "./dom.js";
 import { ACCEPTED, sendFile } from "./dropping.js";
 import { changesFor } from "./fields.js";
 import { sentence } from "./inputs.js";
@@ -110,7 +110,7 @@ export function choosePicture(bound, boundFor = () => bound) {
         name,
         () => set(boundFor(name), name),
         h("span", { innerHTML: picture }),
-        h("span.aside", name.replace("lucide:", "").replaceAll("-", " ")),
+        h("span.aside", iconIn(name).replaceAll("-", " ")),
       );
     return shelf(value?.map(shown));
   });

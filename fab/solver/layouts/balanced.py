@@ -23,7 +23,7 @@ _STEPS_WITH_NEIGHBORS = 1000
 _WIDEST_SPAN = 1000
 
 
-class _Scale(Struct, frozen=True, eq=False):
+class _Levels(Struct, frozen=True, eq=False):
     """The rising values as `lowest + unit * levels`."""
 
     lowest: int
@@ -50,15 +50,15 @@ def balanced_ranks(
     return ranks, (_note(sites, scale, ranks),) if len(sites.corners) else ()
 
 
-def _scale(rising: Sequence[Value], *, paired: bool) -> _Scale:
+def _scale(rising: Sequence[Value], *, paired: bool) -> _Levels:
     """The values themselves where they can be added and paired evenly, and else their ranks."""
     numbers = np.array([value for value in rising if isinstance(value, int)])
     if len(numbers) == len(rising):
         unit = gcd(*np.diff(numbers).tolist()) or 1
         levels = (numbers - numbers[0]) // unit
         if levels[-1] <= _WIDEST_SPAN and not (paired and np.ptp(levels + levels[::-1])):
-            return _Scale(int(numbers[0]), unit, levels, by_rank=False)
-    return _Scale(1, 1, np.arange(len(rising)), by_rank=True)
+            return _Levels(int(numbers[0]), unit, levels, by_rank=False)
+    return _Levels(1, 1, np.arange(len(rising)), by_rank=True)
 
 
 def _searched(sites: Sites, start: Ints) -> Ints:
@@ -90,7 +90,7 @@ def _perfect(totals: Ints, level: int) -> bool:
     return bool((np.abs(totals) < level).all())
 
 
-def _note(sites: Sites, scale: _Scale, ranks: Ints) -> str:
+def _note(sites: Sites, scale: _Levels, ranks: Ints) -> str:
     count, weights = len(sites), scale.weights[ranks]
     values = scale.lowest + scale.unit * scale.levels[ranks]
     ranked = f", counting the values by rank from 1 to {count}," if scale.by_rank else ""

@@ -57,7 +57,8 @@ class SumQuestion(OddsQuestion, frozen=True):
         if self._wanted_but_rerolled:
             return f"{self._wanted_but_rerolled[0]} must be rolled, but it is thrown again"
         if not self.unsolved and (total := self._given_total(meter)) != wanted:
-            return _difference(total, wanted)
+            roll, has, needs = total.first_difference(wanted)
+            return f"the given faces roll {roll} with chance {has}, where it must be {needs}"
         if self.unsolved and not self.goal.reroll_totals:
             if not (needed := self._needed(wanted, meter)):
                 return "whatever is added to the given faces, the sum has other odds"
@@ -138,12 +139,3 @@ class SumQuestion(OddsQuestion, frozen=True):
         for part in self._given:
             needed = needed and quotient(needed, part, meter)
         return needed
-
-
-def _difference(actual: Distribution, wanted: Distribution) -> str:
-    has, needs = actual.chances(), wanted.chances()
-    roll = min(each for each in has | needs if has.get(each) != needs.get(each))
-    return (
-        f"the given faces roll {roll} with chance {has.get(roll, 0)}, "
-        f"where it must be {needs.get(roll, 0)}"
-    )
