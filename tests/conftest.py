@@ -53,6 +53,28 @@ def make_die(make_set):
     return lambda *lines: make_set("\n".join(["[dice.die]", *lines])).dice[0]
 
 
+@pytest.fixture
+def saved(tmp_path):
+    """Saves meshes of any library in one file, and gives its path."""
+    from trimesh.util import concatenate
+
+    from tests.judges.meshes import as_trimesh
+
+    def save(*meshes, name="mesh.stl"):
+        concatenate([as_trimesh(mesh) for mesh in meshes]).export(tmp_path / name)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.judges.browser import chromium
+
+    with chromium() as launched:
+        yield launched
+
+
 def pytest_runtest_setup(item):
     if sys.platform == "win32" and item.get_closest_marker("posix"):
         pytest.skip("it needs signals, links, pipes or limits that Windows lacks")

@@ -11,6 +11,7 @@ from manifold3d import Manifold
 import fab
 from fab.errors import BadInput, Unmet
 from fab.solids import find_solid
+from tests.judges.meshes import as_trimesh
 
 SPOTS = {
     0: [],
@@ -37,25 +38,11 @@ def pipped(blank=CUBE, counts=(1, 6, 2, 5, 3, 4), pitch=4):
     return blank
 
 
-def as_trimesh(solid):
-    mesh = solid.to_mesh64()
-    return trimesh.Trimesh(np.array(mesh.vert_properties), np.array(mesh.tri_verts), process=False)
-
-
 @pytest.fixture
-def saved(tmp_path):
-    def save(mesh, name="die.stl"):
-        (as_trimesh(mesh) if isinstance(mesh, Manifold) else mesh).export(tmp_path / name)
-        return tmp_path / name
-
-    return save
-
-
-@pytest.fixture
-def built(make_set, saved):
+def built(make_die, saved):
     def check(keys):
-        die = make_set(f"[dice.a]\n{keys}").dice[0]
-        return die, fab.check(saved(trimesh.Trimesh(die.master.vertices, die.master.triangles)))
+        die = make_die(keys)
+        return die, fab.check(saved(die.master))
 
     return check
 
@@ -71,7 +58,7 @@ def test_fabs_dice_are_sound_and_measure_as_built(built, shape):
     assert found.size_mm == pytest.approx(die.master.vertices[:, 2].max(), abs=0.01)
     depths = {round(face.depth_mm, 3) for face in found.faces}
     assert depths == {round(mark.depth, 3) for art in die.design.artworks for mark in art.marks}
-    judge = trimesh.Trimesh(die.master.vertices, die.master.triangles)
+    judge = as_trimesh(die.master)
     offset = np.linalg.norm(judge.center_mass - judge.convex_hull.center_mass)
     assert found.off_centre_um == pytest.approx(1000 * offset, abs=0.05)
     assert found.pips == 0
@@ -115,7 +102,7 @@ def test_check_and_odds_find_the_rests_that_the_build_names(
     assert (len(found.faces), found.void_rests) == (faces, void_rests)
     assert found.pips == {6: 21, 10: 45}.get(faces, 0) * ("pips" in keys)
     assert ("again" in die.design.instructions) == bool(void_rests)
-    thrown = fab.odds(tmp_path / "die.stl", 50)
+    thrown = fab.odds(tmp_path / "mesh.stl", 50)
     assert thrown.fair and thrown.exact == (not void_rests)
     assert sum(len(group.normals) for group in thrown.groups if group.thrown_again) == void_rests
 
@@ -137,7 +124,7 @@ def test_bumpers_are_mentioned(built):
 def test_dice_from_other_tools_are_sound_in_any_pose(saved, blank, suffix):
     rng = np.random.default_rng(list(suffix.encode()))
     die = pipped(blank, pitch=3.5).rotate(rng.uniform(0, 360, 3)).translate(rng.uniform(0, 200, 3))
-    found = fab.check(saved(die, f"die.{suffix}"))
+    found = fab.check(saved(die, name=f"die.{suffix}"))
     assert (found.faults, found.alike) == ((), True)
     assert sorted(face.pips for face in found.faces) == [1, 2, 3, 4, 5, 6]
     assert found.size_mm == pytest.approx(16, abs=0.07)
@@ -231,7 +218,7 @@ def test_what_is_no_solid_is_refused(saved, tmp_path):
     with pytest.raises(Unmet, match="flat"):
         fab.check(saved(trimesh.Trimesh(np.eye(3), [[0, 1, 2]])))
     with pytest.raises(BadInput, match="too far"):
-        fab.check(saved(CUBE.scale((1e30,) * 3), "huge.obj"))
+        fab.check(saved(CUBE.scale((1e30,) * 3), name="huge.obj"))
     with pytest.raises(BadInput, match="no mesh file"):
         fab.check(tmp_path / "absent.stl")
 

@@ -3,6 +3,7 @@ import pytest
 import trimesh
 
 from fab.outputs import glb, obj
+from tests.judges.meshes import as_trimesh
 
 CONFIG = """
 [dice."R&D die"]
@@ -45,7 +46,7 @@ def test_the_stl_in_colour_with_y_up(make_set, tmp_path, writer, suffixes, unit_
 
     x, up, towards = np.concatenate([part.triangles for part in parts]).reshape(-1, 3).T * unit_mm
     whole = trimesh.Trimesh(np.stack([x, -towards, up], 1), np.arange(len(x)).reshape(-1, 3))
-    stl = trimesh.Trimesh(built.dice[0].master.vertices, built.dice[0].master.triangles)
+    stl = as_trimesh(built.dice[0].master)
     assert whole.is_volume
     assert whole.volume == pytest.approx(stl.volume, rel=1e-5)
     assert np.allclose(whole.center_mass, stl.center_mass, atol=1e-4)

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from fab.config.controls import controls
 from fab.config.files import examples
-from tests.judges.browser import PATIENCE_MS, chromium, picture, serving, share_of, visit
+from tests.judges.browser import PATIENCE_MS, picture, serving, share_of, visit
 from tests.judges.hands import Keyboard, Mouse
 from tests.judges.other_browsers import firefox, webkit
 
@@ -21,12 +21,6 @@ expect.set_options(timeout=PATIENCE_MS)
 BAR = '<svg xmlns="http://www.w3.org/2000/svg"><rect width="100" height="{}"/></svg>'
 SMALL = {"viewport": {"width": 1000, "height": 640}}
 CORNERS = '[every_die]\nshape = "d6"\nread = "top corners"\nrolls_like = "d6"\n'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 def tables(config):

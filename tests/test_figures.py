@@ -8,6 +8,7 @@ import trimesh
 
 import fab
 from fab.errors import Unmet
+from tests.judges.meshes import as_trimesh
 
 PIPS = {"marks": "pips", "color": "black"}
 BLACK_SIX = {"labels": {"6": {"ink": "black"}}}
@@ -63,10 +64,7 @@ def test_an_uneven_blank_is_not_measured_from_itself(make_die, tmp_path):
     trimesh.convex.convex_hull(trimesh.unitize(points)).export(tmp_path / "pebble.off")
     keys = 'shape = "pebble.off"', "size_mm = 60"
     plain, marked = make_die(*keys, 'marks = "none"'), make_die(*keys)
-    before, after = (
-        trimesh.Trimesh(die.body.vertices, die.body.triangles).center_mass
-        for die in (plain, marked)
-    )
+    before, after = (as_trimesh(die.body).center_mass for die in (plain, marked))
     assert plain.balance is None and marked.figures.off_centre_inked_um is None
     assert marked.balance == (
         f"marks move its centre of mass {1000 * np.linalg.norm(after - before):.1f} µm open"

@@ -17,6 +17,7 @@ CAP_BYTES = 1_000_000_000
         ('marks = "pips"\nfaces = [1, 2, 3, 4, 5, 999999999]', "999,999,999 pips"),
         ("size_mm = 1000000", "1000000"),
         ("copies = 1000000", "1000000"),
+        ("[dice.d120]\n[dice.d100]\n[output]\npaper_copies = 200", "45,200 faces"),
     ],
 )
 @pytest.mark.posix

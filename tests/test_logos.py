@@ -1,7 +1,6 @@
 import os
 import random
 from base64 import b64encode
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,10 +9,11 @@ from PIL import Image
 
 from fab import limits
 from fab.art.pictures import load_picture
+from fab.config.files import EXAMPLES
 from fab.errors import BadInput
 from tests.judges.logos import mismatch
 
-LOGOS = sorted((Path(__file__).parent.parent / "configs/logos").glob("*.svg"))
+LOGOS = sorted((EXAMPLES / "configs/logos").glob("*.svg"))
 SPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 FLAG = '<path d="M10 10H70L50 30 70 50H25V90H10Z"/>'
 DOT = 'cx="75" cy="75" r="15"'

@@ -18,8 +18,8 @@ from fab.art.text.shaping import text_outline
 from fab.errors import BadInput, Unmet
 from fab.geometry.triangulation import triangulate
 from fab.model import Artwork, Engraving
-from fab.outputs.stl import stl_bytes
 from tests.judges import reading
+from tests.judges.meshes import written
 
 SIX = 'shape="d6"'
 
@@ -35,10 +35,6 @@ def shape_of(die, value):
 
 def height(shape):
     return shape.bounds[3] - shape.bounds[1]
-
-
-def written(die):
-    return reading.load(stl_bytes(die.master))
 
 
 def test_a_missing_character_is_named_with_its_font(make_die):
@@ -75,9 +71,7 @@ def test_marks_set_too_large_give_the_largest_size_that_fits(make_die, key, kind
 def test_overlapping_contours_keep_the_hole_in_the_4(make_die):
     die = make_die(SIX)
     assert [len(part.interiors) for part in shape_of(die, 4).geoms] == [1]
-    assert sorted(reading.numerals(face)[0] for face in reading.faces(written(die), 6)) == [
-        *"123456"
-    ]
+    assert sorted(reading.numerals(face)[0] for face in reading.faces_of(die, 6)) == [*"123456"]
 
 
 def test_letters_that_touch_become_one_outline(make_die):
@@ -94,7 +88,7 @@ def test_spaced_text_stays_centred(make_die, spacing):
 def test_numerals_are_one_size_and_true_on_a_skewed_solid(make_die):
     die = make_die('shape="twisted trapezohedron"', "proportions={length=1.8, twist=0.3}")
     assert np.ptp([height(shape_of(die, value)) for value in (3, 8, 10)]) < 0.05
-    found = [text for face in reading.faces(written(die), 12) for text in reading.numerals(face)]
+    found = [text for face in reading.faces_of(die, 12) for text in reading.numerals(face)]
     assert {"2", "3", "4", "5", "7", "12"} <= set(found)
 
 
@@ -123,7 +117,7 @@ def test_a_label_has_its_own_scale_shift_turn_depth_and_ink(make_die):
     die = make_die(SIX, label)
     wanted = shapely.affinity.affine_transform(plain, [0, -0.5, 0.5, 0, 2, -1])
     assert shape_of(die, 1).hausdorff_distance(wanted) < 0.02
-    depths = [depth for face in reading.faces(written(die), 6) for _, depth in face.pockets]
+    depths = [depth for face in reading.faces_of(die, 6) for _, depth in face.pockets]
     assert sorted(depths) == pytest.approx([0.7] * 5 + [1.2], abs=1e-4)
     assert set(die.inks) == {"#ffffff", "#ff0000"}
 
@@ -214,7 +208,7 @@ def test_fineness_measures_a_known_comb():
 
 def test_fineness_is_that_of_the_balanced_pips(make_die):
     die = make_die(SIX, 'marks="pips"', "balance_mass=true")
-    areas = [plan.area for face in reading.faces(written(die), 6) for plan, _ in face.pockets]
+    areas = [plan.area for face in reading.faces_of(die, 6) for plan, _ in face.pockets]
     assert die.design.thinnest_stroke_mm == pytest.approx(2 * (min(areas) / np.pi) ** 0.5, abs=0.02)
 
 
@@ -292,7 +286,7 @@ def test_a_logo_is_whole_and_unmirrored_on_every_face(make_die, tmp_path):
         '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0V3H4z"/></svg>'
     )
     die = make_die(SIX, f"faces={['x'] * 6}", 'labels.x="a.svg"')
-    for face in reading.faces(written(die), 6):
+    for face in reading.faces_of(die, 6):
         ((plan, _),) = face.pockets
         (corners,) = outline.rings(plan.simplify(0.1, preserve_topology=False))
         sides = np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)

@@ -1,20 +1,20 @@
 """What the STL holds: the pose, the fins and the bumpers, measured from the written bytes."""
 
 import random
-from io import BytesIO
 from itertools import pairwise
 
 import numpy as np
 import pytest
 import shapely
 import trimesh
-from manifold3d import Manifold, Mesh64, OpType
+from manifold3d import Manifold, OpType
 from msgspec.structs import replace
 
 from fab.geometry.pose import point_down_turn, resting_turn
 from fab.model import Mesh, Pip
 from fab.outputs.stl import stl_bytes
 from fab.solids.catalogue import member_name, members
+from tests.judges.meshes import as_manifold, written
 from tests.judges.slicers import complaints
 
 FINS = 'supports = "fins"'
@@ -23,19 +23,8 @@ LAYER_MM = 0.05
 
 
 @pytest.fixture
-def make_die(make_set):
-    def make(shape, *keys):
-        return make_set("\n".join(["[dice.die]", f'shape = "{shape}"', *keys])).dice[0]
-
-    return make
-
-
-def written(die):
-    return trimesh.load_mesh(BytesIO(stl_bytes(die.master)), "stl")
-
-
-def solid(vertices, triangles):
-    return Manifold(Mesh64(np.array(vertices, dtype=float), np.array(triangles, dtype=np.uint64)))
+def make_shape(make_die):
+    return lambda shape, *keys: make_die(f'shape = "{shape}"', *keys)
 
 
 def as_printed(die):
@@ -48,7 +37,7 @@ def as_printed(die):
     offsets = (mesh.vertices[:, None] - probes).reshape(-1, 3)
     lifts = offsets[np.abs(offsets[:, :2]).max(axis=1) < 1e-4, 2]
     lift = lifts[(np.abs(lifts[:, None] - lifts) < 1e-4).sum(axis=1).argmax()]
-    return solid(mesh.vertices, mesh.faces), np.column_stack([turn, (0, 0, lift)])
+    return as_manifold(mesh), np.column_stack([turn, (0, 0, lift)])
 
 
 def mark_spaces(design):
@@ -67,7 +56,7 @@ def mark_spaces(design):
 def covered_volume(die):
     """What the master has in or just in front of the marks, that the bare die has not."""
     master, placing = as_printed(die)
-    body, spaces = solid(die.body.vertices, die.body.triangles), mark_spaces(die.design)
+    body, spaces = as_manifold(die.body), mark_spaces(die.design)
     return abs((master ^ spaces.transform(placing)).volume() - (body ^ spaces).volume())
 
 
@@ -92,8 +81,8 @@ def faults(dice, folder):
 
 
 @pytest.mark.parametrize("shape", ["d4", "d6", "d10", "d20", "coin", "shard", "tetartoid"])
-def test_a_plain_die_lies_on_a_face_that_it_can_land_on(make_die, shape):
-    die = make_die(shape)
+def test_a_plain_die_lies_on_a_face_that_it_can_land_on(make_shape, shape):
+    die = make_shape(shape)
     mesh = written(die)
     on_bed = (mesh.triangles[:, :, 2] == 0).all(axis=1)
     assert mesh.bounds[0, 2] == 0
@@ -105,23 +94,23 @@ def test_a_plain_die_lies_on_a_face_that_it_can_land_on(make_die, shape):
     assert mesh.volume == pytest.approx(die.figures.volume_mm3, rel=1e-5)
 
 
-def test_the_cube_is_square_to_the_axes_with_one_pip_on_the_bed(make_die):
-    mesh = written(make_die("d6", 'marks = "pips"'))
+def test_the_cube_is_square_to_the_axes_with_one_pip_on_the_bed(make_shape):
+    mesh = written(make_shape("d6", 'marks = "pips"'))
     assert mesh.extents == pytest.approx([16, 16, 16])
-    first_layer = solid(mesh.vertices, mesh.faces).slice(0.1)
+    first_layer = as_manifold(mesh).slice(0.1)
     assert first_layer.num_contour() == 2
 
 
 @pytest.mark.parametrize("keys", ["", f"rounding_mm = 0\n{BUMPERS}"])
 @pytest.mark.parametrize("shape", ["d4", "d6", "d8", "d10", "d00", "d12", "d20", "d30", "shard"])
-def test_nothing_starts_in_mid_air_outside_the_marks(make_die, shape, keys):
-    die = make_die(shape, FINS, keys)
+def test_nothing_starts_in_mid_air_outside_the_marks(make_shape, shape, keys):
+    die = make_shape(shape, FINS, keys)
     master, placing = as_printed(die)
     assert islands(master, mark_spaces(die.design).transform(placing)) == []
 
 
-def test_the_search_for_islands_finds_a_die_cut_from_its_fins(make_die):
-    die = make_die("d6", FINS, "rounding_mm = 0")
+def test_the_search_for_islands_finds_a_die_cut_from_its_fins(make_shape):
+    die = make_shape("d6", FINS, "rounding_mm = 0")
     master, placing = as_printed(die)
     gap = Manifold.cube((50, 50, 0.5), center=True).translate((0, 0, 3))
     assert islands(master - gap, mark_spaces(die.design).transform(placing)) == [
@@ -130,10 +119,10 @@ def test_the_search_for_islands_finds_a_die_cut_from_its_fins(make_die):
 
 
 @pytest.mark.parametrize("shape", ["d4", "d12", "d20", "d30"])
-def test_fins_stand_on_a_base_and_trap_no_resin(make_die, shape):
-    die = make_die(shape, FINS, 'marks = "none"')
+def test_fins_stand_on_a_base_and_trap_no_resin(make_shape, shape):
+    die = make_shape(shape, FINS, 'marks = "none"')
     mesh = written(die)
-    sliced = [layer for _, layer in layers(solid(mesh.vertices, mesh.faces), 0.25)]
+    sliced = [layer for _, layer in layers(as_manifold(mesh), 0.25)]
     base = shapely.Polygon(sliced[0].to_polygons()[0])
     assert mesh.bounds[0, 2] == 0
     assert base.contains(shapely.Point(mesh.center_mass[:2]).buffer(4))
@@ -142,23 +131,23 @@ def test_fins_stand_on_a_base_and_trap_no_resin(make_die, shape):
 
 
 @pytest.mark.parametrize("contact", [0.1, 0.3, 0.8])
-def test_fins_meet_the_die_at_the_asked_width(make_die, contact):
-    mesh = written(make_die("d8", FINS, "rounding_mm = 0", f"fin_contact_mm = {contact}"))
+def test_fins_meet_the_die_at_the_asked_width(make_shape, contact):
+    mesh = written(make_shape("d8", FINS, "rounding_mm = 0", f"fin_contact_mm = {contact}"))
     # On the octahedron an edge rises at 45 degrees along x, from the point 5 mm above the bed.
     probe = Manifold.cube((0.01, 4, 0.01), center=True).translate((5, 0, 9.8))
-    _, left, _, _, right, _ = (solid(mesh.vertices, mesh.faces) ^ probe).bounding_box()
+    _, left, _, _, right, _ = (as_manifold(mesh) ^ probe).bounding_box()
     assert right - left == pytest.approx(contact, abs=0.005)
 
 
 @pytest.mark.parametrize("finish", ["rounding_mm = 0", "rounding_mm = 1", "chamfer_mm = 0.5"])
 @pytest.mark.parametrize("shape", ["d4", "d6", "d20"])
-def test_bumpers_hold_each_face_level_and_sand_away_to_the_exact_die(make_die, shape, finish):
-    die = make_die(shape, BUMPERS, finish)
+def test_bumpers_hold_each_face_level_and_sand_away_to_the_exact_die(make_shape, shape, finish):
+    die = make_shape(shape, BUMPERS, finish)
     printed, placing = as_printed(die)
     master = printed.translate(-placing[:, 3]).transform(
         np.column_stack([placing[:, :3].T, [0] * 3])
     )
-    body = solid(die.body.vertices, die.body.triangles)
+    body = as_manifold(die.body)
     assert master.volume() > body.volume() + 0.1
     corners = np.array(master.to_mesh64().vert_properties)
     sanded = master
@@ -177,7 +166,7 @@ def test_bumpers_make_one_body_with_no_collapsed_triangles(make_set, tmp_path):
     assert faults(built.dice, tmp_path) == []
 
 
-def test_every_family_fuses_into_one_body_with_its_marks_clear(make_die, tmp_path):
+def test_every_family_fuses_into_one_body_with_its_marks_clear(make_shape, tmp_path):
     choose = random.Random(5).choice
     finishes = ["rounding_mm = 0.3", "rounding_mm = 0", "rounding_mm = 0\nchamfer_mm = 0.2"]
     extras = [FINS, f"{FINS}\n{BUMPERS}", f"{FINS}\nfin_contact_mm = 2"]
@@ -185,7 +174,7 @@ def test_every_family_fuses_into_one_body_with_its_marks_clear(make_die, tmp_pat
     for family, count in members():
         # A plain letter is in the way as a numeral is, and much quicker to cut.
         faces = f"faces = {['H'] * count}" if count > 20 else ""
-        dice.append(make_die(member_name(family, count), choose(finishes), choose(extras), faces))
+        dice.append(make_shape(member_name(family, count), choose(finishes), choose(extras), faces))
     assert faults(dice, tmp_path) == []
     assert max(map(covered_volume, dice)) < 0.01
 
@@ -202,17 +191,17 @@ def test_every_family_fuses_into_one_body_with_its_marks_clear(make_die, tmp_pat
         ("brick.stl", ""),
     ],
 )
-def test_awkward_masters(make_die, tmp_path, shape, keys):
+def test_awkward_masters(make_shape, tmp_path, shape, keys):
     brick = trimesh.creation.box((1, 1.3, 1.9))
     brick.apply_transform([[1, 0.2, 0, 0], [0, 1, 0.1, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
     brick.export(tmp_path / "brick.stl")
-    die = make_die(shape, FINS, BUMPERS, keys)
+    die = make_shape(shape, FINS, BUMPERS, keys)
     assert faults([die], tmp_path) == []
     assert covered_volume(die) < 0.01 * (die.design.blank.size_mm / 20) ** 2
 
 
-def test_the_search_for_covered_marks_finds_a_filled_pip(make_die):
-    die = make_die("d6", FINS, 'marks = "pips"')
+def test_the_search_for_covered_marks_finds_a_filled_pip(make_shape):
+    die = make_shape("d6", FINS, 'marks = "pips"')
     artwork = die.design.artworks[0]
     centre = artwork.frame.to_space(np.array([artwork.marks[0].x, artwork.marks[0].y]), 0.5)
     master, placing = as_printed(die)
@@ -228,6 +217,6 @@ def test_the_search_for_covered_marks_finds_a_filled_pip(make_die):
     )
 
 
-def test_the_same_master_has_the_same_bytes(make_die):
-    first, second = (make_die("d10", FINS, BUMPERS) for _ in range(2))
+def test_the_same_master_has_the_same_bytes(make_shape):
+    first, second = (make_shape("d10", FINS, BUMPERS) for _ in range(2))
     assert stl_bytes(first.master) == stl_bytes(second.master)

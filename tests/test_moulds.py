@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,9 +15,9 @@ from fab.model import Mesh
 from fab.pipeline.moulding import with_moulds
 from fab.verify.silicone import check_mould
 from tests.judges import silicone, slicers
+from tests.judges.meshes import as_manifold, as_trimesh
 from tests.trials import moulds
 
-RPG = Path(__file__).parents[1] / "configs" / "rpg.toml"
 FORMATS = "stl,mould,json"
 PAIR = {"every_die": {"rounding_mm": 0}, "dice": {"d6": {}, "d8": {}}}
 
@@ -29,7 +28,7 @@ def figures(folder, name="dice"):
 
 @pytest.fixture(scope="module")
 def rpg(tmp_path_factory):
-    return fab.build(RPG, tmp_path_factory.mktemp("rpg"), FORMATS).placed.folder
+    return fab.build("rpg", tmp_path_factory.mktemp("rpg"), FORMATS).placed.folder
 
 
 @pytest.fixture(scope="module")
@@ -179,9 +178,8 @@ def with_keys(*radii):
 def test_the_check_and_the_judge_both_find_damage(pair, tmp_path, damage, check, complaint):
     built, folder = pair.built, shutil.copytree(pair.placed.folder, tmp_path / "damaged")
     (mould,) = built.moulds
-    parts = (trimesh.Trimesh(mesh.vertices, mesh.triangles) for mesh in (mould.base, mould.wall))
-    *solids, move = damage(*map(silicone.solid, parts), np.eye(4))
-    base, wall = (silicone.surface(each.simplify(1e-3)) for each in solids)
+    *solids, move = damage(as_manifold(mould.base), as_manifold(mould.wall), np.eye(4))
+    base, wall = (as_trimesh(each.simplify(1e-3)) for each in solids)
     d6, d8 = mould.cavities
 
     damaged = replace(

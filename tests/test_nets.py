@@ -1,20 +1,19 @@
 """Nets, read back from the written SVG and folded up."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 import trimesh
 
 from fab import make
+from fab.config.files import examples
 from fab.errors import Unmet
 from fab.model import file_stem
 from fab.outputs import svg
 from fab.solids.catalogue import member_name, members
 from tests.judges.folding import BadNet, fold
 
-EXAMPLES = sorted((Path(__file__).parents[1] / "configs").glob("*.toml"))
 NEED_PIECES = {"triakis icosahedron", "pentagonal hexecontahedron"}
 
 
@@ -35,7 +34,7 @@ def folded(built):
     return result, len(pages)
 
 
-@pytest.mark.parametrize("config", EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("config", examples())
 def test_each_example_folds_into_its_dice(config):
     for design, pages in nets(make(config).built):
         assert fold(pages, design).margin_mm >= 7
@@ -78,7 +77,7 @@ def test_a_users_own_mesh_folds(make_set, tmp_path, seed, corners, size):
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_the_d15_is_one_large_piece(make_set, paper):
-    config = next(path for path in EXAMPLES if path.stem == "d15").read_text(encoding="utf-8")
+    config = examples()["d15"].read_text(encoding="utf-8")
     result, pages = folded(make_set(f'{config}\n[output]\npaper = "{paper}"'))
     assert (pages, result.pieces) == (1, 1)
     assert result.height_mm >= 70

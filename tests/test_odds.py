@@ -36,17 +36,6 @@ HURST_AND_HYDE = {
 }
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(mesh):
-        if isinstance(mesh, Manifold):
-            mesh = trimesh.Trimesh(mesh.to_mesh().vert_properties, mesh.to_mesh().tri_verts)
-        mesh.export(tmp_path / "solid.stl")
-        return tmp_path / "solid.stl"
-
-    return save
-
-
 def along(found, axis):
     """The chance of resting on either face across an axis."""
     faces = found.as_json()["faces"]
@@ -129,7 +118,7 @@ def test_results_depend_on_the_seed_and_not_on_the_cores(monkeypatch):
 def test_a_rounded_and_pipped_cuboctahedron_is_pooled_like_a_plain_one(make_set, saved):
     keys = 'shape = "d6"\nread = "top corners"\nrolls_like = "d6"\ncut = 1'
     master = make_set(f"[dice.a]\n{keys}").dice[0].master
-    found = fab.odds(saved(trimesh.Trimesh(master.vertices, master.triangles)), 300)
+    found = fab.odds(saved(master), 300)
     squares, triangles = found.groups
     assert (len(squares.normals), len(triangles.normals), found.throws) == (6, 8, 300)
     assert 0.7 < squares.share < 0.92
@@ -145,7 +134,7 @@ def test_fair_shapes_need_no_throws_and_no_engine(monkeypatch, shape, faces):
 
 def test_an_engraved_fair_die_is_exact_and_says_what_it_ignores(make_set, saved):
     master = make_set("[dice.d10]").dice[0].master
-    found = fab.odds(saved(trimesh.Trimesh(master.vertices, master.triangles)))
+    found = fab.odds(saved(master))
     assert (found.exact, found.groups[0].probability) == (True, 0.1)
     assert "µm off centre" in found.notes[0]
 

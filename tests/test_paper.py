@@ -1,48 +1,36 @@
 """The PDF and SVG pages, as other programs read them."""
 
-import subprocess
 from io import BytesIO
 from xml.etree import ElementTree
 
 import numpy as np
 import pdfplumber
 import pytest
-from PIL import Image
 
 from fab.outputs import pdf, svg
+from tests.judges.pages import MM_A_POINT, pdf_pixels, pdf_texts, svg_pixels
 
-MM = 25.4 / 72
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def written(built):
+def pdf_of(built):
     [(name, data)] = pdf.files(built)
     assert name == "set.pdf"
     return data
 
 
-def poppler(tool, data, *options):
-    done = subprocess.run([tool, *options], input=data, capture_output=True, check=True)
-    assert not done.stderr
-    return done.stdout
-
-
-def picture(data):
-    return np.array(Image.open(BytesIO(data)).convert("RGB"), dtype=int)
-
-
 def length(line):
-    return np.hypot(line["width"], line["height"]) * MM
+    return np.hypot(line["width"], line["height"]) * MM_A_POINT
 
 
 @pytest.mark.parametrize(
     ("paper", "size"), [("A4", (210, 297)), ("Letter", (215.9, 279.4)), ("A3", (297, 420))]
 )
 def test_edges_and_the_ruler_measure_true(make_set, paper, size):
-    data = written(make_set(f'[output]\npaper = "{paper}"\npaper_size_mm = 43\n[dice.d6]'))
+    data = pdf_of(make_set(f'[output]\npaper = "{paper}"\npaper_size_mm = 43\n[dice.d6]'))
     with pdfplumber.open(BytesIO(data)) as document:
         [page] = document.pages
-        assert (page.width * MM, page.height * MM) == pytest.approx(size, abs=0.01)
+        assert (page.width * MM_A_POINT, page.height * MM_A_POINT) == pytest.approx(size, abs=0.01)
         folds = [length(line) for line in page.lines if line["dash"][0] and length(line) > 11]
         assert folds == pytest.approx([43] * 12, abs=0.01)
         assert any(length(line) == pytest.approx(50, abs=0.01) for line in page.lines)
@@ -52,14 +40,14 @@ def test_edges_and_the_ruler_measure_true(make_set, paper, size):
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_no_ink_is_within_7_mm_of_the_edge(make_set, paper):
     config = f'[output]\npaper = "{paper}"\n[dice.{"W" * 64}]\nshape = "d12"'
-    page = picture(poppler("pdftoppm", written(make_set(config)), "-r", "127", "-png", "-"))
+    page = pdf_pixels(pdf_of(make_set(config)), 127)
     inked, margin = page.min(axis=2) < 250, 7 * 5
     assert inked.sum() == inked[margin:-margin, margin:-margin].sum() > 0
 
 
 def test_each_die_starts_a_page_that_says_how_to_make_and_read_it(make_set):
     built = make_set("[dice.d4]\n[dice.d6]\n[dice.d20]")
-    pages = poppler("pdftotext", written(built), "-", "-").decode().split("\f")[:-1]
+    pages = pdf_texts(pdf_of(built))
     assert [page.split()[0] for page in pages] == ["d4", "d6", "d20"]
     assert built.dice[0].design.instructions in pages[0]
     assert all("Folds to" in page and "Glue each tab" in page for page in pages)
@@ -69,9 +57,9 @@ def test_each_die_starts_a_page_that_says_how_to_make_and_read_it(make_set):
 def test_the_pdf_and_the_svg_show_the_same_page(make_set, in_color):
     output = f"[output]\npaper_colors = {str(in_color).lower()}\n"
     built = make_set(output + '[dice.d10]\ncolor = "#cc0000"\nink = "#0000cc"')
-    from_pdf = picture(poppler("pdftoppm", written(built), "-r", "127", "-png", "-"))
+    from_pdf = pdf_pixels(pdf_of(built), 127)
     net = dict(svg.files(built))["d10.net.svg"]
-    from_svg = picture(poppler("rsvg-convert", net, "-d", "127", "-p", "127", "-b", "white"))
+    from_svg = svg_pixels(net, 127)
     net_area = np.s_[140:1340, :1050]
     assert (np.abs(from_pdf[net_area] - from_svg[net_area]).max(axis=2) > 160).mean() < 0.001
     for color in [(204, 0, 0), (0, 0, 204)]:
@@ -83,7 +71,7 @@ def test_the_pdf_and_the_svg_show_the_same_page(make_set, in_color):
 def test_names_stay_text(make_set, name):
     built = make_set(f'[dice."{name}"]\nshape = "d6"\nfaces = ["<b>", "R&D", 1, 2, 3, 4]')
     name = built.dice[0].design.name
-    assert poppler("pdftotext", written(built), "-", "-").decode().splitlines()[0] == name
+    assert pdf_texts(pdf_of(built))[0].splitlines()[0] == name
     net, diagram = (ElementTree.fromstring(data) for _, data in svg.files(built))
     assert name in [text.text for text in net.iter(f"{SVG}text")]
     assert {name, "<b>", "R&D"} <= {text.text for text in diagram.iter(f"{SVG}text")}
@@ -91,8 +79,8 @@ def test_names_stay_text(make_set, name):
 
 def test_a_name_beyond_ascii_is_drawn_in_its_own_letters(make_set):
     def title(name):
-        data = written(make_set(f'[dice."{name}"]\nshape = "d4"'))
-        return picture(poppler("pdftoppm", data, "-r", "127", "-W", "400", "-H", "85", "-png", "-"))
+        data = pdf_of(make_set(f'[dice."{name}"]\nshape = "d4"'))
+        return pdf_pixels(data, 127, "-W", "400", "-H", "85")
 
     latin, cyrillic_twin, other = map(title, ["KOT", "КОТ", "ЖУК"])
     assert np.abs(latin - cyrillic_twin).mean() < np.abs(latin - other).mean() / 2

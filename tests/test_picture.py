@@ -8,12 +8,9 @@ from scipy import ndimage
 from fab.outputs import png
 from fab.outputs.render import picture
 from fab.outputs.render.raster import Samples, planes_through, visible
+from tests.judges.pages import pixels
 
 COLOURS = '[every_die]\ncolor = "blue"\nink = "red"\n'
-
-
-def pixels(data):
-    return np.asarray(Image.open(BytesIO(data)), dtype=int)
 
 
 def patches(image, channel):

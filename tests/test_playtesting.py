@@ -1,7 +1,6 @@
 """Stickers and face images, as other programs read them."""
 
 import json
-import subprocess
 from collections import Counter
 from io import BytesIO
 
@@ -15,8 +14,8 @@ from scipy import ndimage
 import fab
 from fab.errors import BadInput, Unmet
 from fab.outputs import face_images, sticker_pdf
+from tests.judges.pages import MM_A_POINT, pdf_pixels
 
-MM = 25.4 / 72
 RED, BLUE, GREEN = (204, 0, 0), (0, 0, 204), (0, 204, 0)
 COLOURS = {"color": "#cc0000", "ink": "#0000cc"}
 
@@ -37,18 +36,17 @@ def read_stickers(data):
         for page in document.pages:
             paths = page.curves + page.rects
             cuts, bleeds = (
-                [shapely.Polygon(np.array(each["pts"]) * MM) for each in paths if wanted(each)]
+                [
+                    shapely.Polygon(np.array(each["pts"]) * MM_A_POINT)
+                    for each in paths
+                    if wanted(each)
+                ]
                 for wanted in (
                     lambda each: each["stroke"],
                     lambda each: each["fill"] and each["non_stroking_color"] == (0.8, 0, 0),
                 )
             )
             yield cuts, bleeds, page.chars
-
-
-def picture(data):
-    done = subprocess.run(["pdftoppm", "-r", "150", "-png", "-"], input=data, capture_output=True)
-    return np.array(Image.open(BytesIO(done.stdout)).convert("RGB"))
 
 
 def blobs(pixels, colour):
@@ -77,13 +75,15 @@ def test_the_letters_put_opposite_numbers_on_opposite_faces():
     [(cuts, _, chars)] = read_stickers(stickers(built({"shape": "d6"})))
     grey = [each for each in chars if each["non_stroking_color"] == (0.4, 0.4, 0.4)]
     for own, opposite, cut in zip("ABCDEF", "FEDCBA", cuts):
-        places = [shapely.Point(each["x0"] * MM, each["bottom"] * MM) for each in grey]
+        places = [
+            shapely.Point(each["x0"] * MM_A_POINT, each["bottom"] * MM_A_POINT) for each in grey
+        ]
         beside = {each["text"] for each, at in zip(grey, places) if cut.distance(at) < 4.5}
         assert beside == set("ABCDEF") - {own, opposite}
 
 
 def test_stickers_carry_every_pip_in_its_ink():
-    page = picture(stickers(built({"shape": "d6", "marks": "pips"})))
+    page = pdf_pixels(stickers(built({"shape": "d6", "marks": "pips"})), 150)
     assert blobs(page, BLUE) == 21
 
 

@@ -1,21 +1,19 @@
 """Raised marks and Braille, felt on the written STL."""
 
 import re
-from pathlib import Path
 from string import ascii_lowercase
 
 import numpy as np
 import pytest
-import trimesh
 from msgspec.structs import replace
 
 import fab
 from fab.art import braille
 from fab.errors import BadInput, Unmet
 from fab.geometry.mesh import engrave
-from fab.outputs.stl import stl_bytes
 from fab.verify import check_die
 from tests.judges import reading, touch
+from tests.judges.meshes import as_trimesh, written
 
 BRAILLE = 'marks = "braille"'
 RAISED = 'relief = "raised"'
@@ -24,12 +22,8 @@ NUMBER_SIGN = "⠼"
 
 @pytest.fixture(scope="module")
 def example():
-    dice = fab.make(Path(__file__).parent.parent / "configs/braille.toml").built.dice
+    dice = fab.make("braille").built.dice
     return {die.design.name: die for die in dice}
-
-
-def written(die):
-    return reading.load(stl_bytes(die.master))
 
 
 def felt(mesh, count):
@@ -118,7 +112,7 @@ def test_raised_numerals_read_the_right_way_round(make_die):
 )
 def test_other_kinds_are_one_body_with_true_figures(make_die, keys):
     die = make_die(keys)
-    body = trimesh.Trimesh(die.body.vertices, die.body.triangles)
+    body = as_trimesh(die.body)
     assert written(die).is_watertight and written(die).body_count == 1
     off_centre = 1000 * np.linalg.norm(body.center_mass)
     assert die.figures.off_centre_inked_um == pytest.approx(off_centre, abs=0.01)

@@ -1,7 +1,6 @@
 """Sound dice are read back as themselves, and as nothing else."""
 
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,11 +11,8 @@ from fab.pipeline.originals import LoadedOriginals
 from fab.verify import check_die
 from fab.verify.boundaries import boundary_of
 from fab.verify.recognition import Reader
-from tests.trials import sound_fonts
+from tests.trials import fonts, sound_fonts
 
-# Those that tests/install-tools installs, so that the sample is the same everywhere.
-FAMILIES = ("Cantarell-", "DejaVuSerif-Bold.", "EBGaramond12-", "Inter", "LiberationS")
-FONTS = sorted(p for p in Path("/usr/share/fonts").rglob("*.[ot]tf") if p.name.startswith(FAMILIES))
 TURNED_I = {"text": "i", "sign": True, "turn_degrees": 180}
 SYMBOLS = {"s": "lucide:sword", "t": {"image": "lucide:shield", "invert": True}}
 
@@ -49,7 +45,7 @@ def test_awkward_marks_raise_no_false_alarm(die):
 
 
 def test_a_sample_of_fonts_raises_no_false_alarm():
-    tally = sound_fonts.trial(random.Random(3).sample(FONTS, 16))
+    tally = sound_fonts.trial(random.Random(3).sample(fonts.installed_for_tests(), 16))
     assert not tally.faults and tally.accepted >= 12, str(tally)
 
 

@@ -8,9 +8,9 @@ import json
 from pathlib import Path
 
 import pytest
-import trimesh
 
 import fab
+from tests.judges.meshes import as_trimesh
 
 FOLDER = Path(__file__).parent / "released"
 RELEASED = json.loads((FOLDER / "dice.json").read_text(encoding="utf-8"))
@@ -27,7 +27,7 @@ def test_a_released_config_builds_the_same_dice(name):
     dice = {die.design.name: die for die in fab.make(FOLDER / f"{name}.toml").built.dice}
     assert list(dice) == list(RELEASED[name])
     for die, then in zip(dice.values(), RELEASED[name].values()):
-        mesh = trimesh.Trimesh(die.master.vertices, die.master.triangles, process=False)
+        mesh = as_trimesh(die.master)
         label, hull = die.design.name, mesh.convex_hull.volume
         assert list(die.design.die.values) == then["values"], label
         assert mesh.extents == pytest.approx(then["extents_mm"], abs=0.01), label

@@ -18,16 +18,10 @@ from fab.errors import Unmet
 from fab.model import Check
 from fab.outputs import figures, html
 from fab.outputs.report.chart import chart
-from tests.judges.browser import chromium, picture, share_of, visit
+from tests.judges.browser import picture, share_of, visit
 
 RED_AND_GREEN = '[dice.d6]\ncolor = "red"\nink = "lime"\nmarks = "pips"\n'
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture

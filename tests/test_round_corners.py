@@ -2,17 +2,17 @@
 
 import numpy as np
 import pytest
-import trimesh
 from manifold3d import Manifold
 from msgspec.structs import replace
 
 from fab.geometry.mesh import engrave
 from fab.verify import check_die
+from tests.judges.meshes import as_trimesh
 
 
 def test_at_1_a_cubes_faces_are_circles_that_touch(make_die):
     die = make_die('shape = "d6"', 'marks = "none"', "rounding_mm = 0", "round_corners = 1")
-    mesh = trimesh.Trimesh(die.body.vertices, die.body.triangles)
+    mesh = as_trimesh(die.body)
     radius = 8 * np.sqrt(2)
     cap = np.pi * (radius - 8) ** 2 * (2 * radius + 8) / 3
     assert np.linalg.norm(mesh.vertices, axis=1).max() == pytest.approx(radius, abs=0.003)
@@ -44,7 +44,7 @@ def test_the_blank_is_the_trimmed_core_grown_by_the_rounding(make_die, shape, sh
     assert blank.sphere_mm < np.linalg.norm(blank.finished.vertices, axis=1).max()
     ball = Manifold.sphere(blank.sphere_mm - blank.rounding_mm, 200)
     core = (Manifold.hull_points(blank.core.vertices) ^ ball).to_mesh64().vert_properties
-    mesh = trimesh.Trimesh(die.body.vertices, die.body.triangles)
+    mesh = as_trimesh(die.body)
     some = np.random.default_rng(0).choice(len(mesh.faces), 300)
     normals = mesh.face_normals[some]
     short = (normals @ core.T).max(axis=1) + blank.rounding_mm

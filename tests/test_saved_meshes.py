@@ -18,15 +18,6 @@ from tests.trials import agreement, saved_blanks
 from tests.trials.random_configs import random_config
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(*meshes):
-        trimesh.util.concatenate(meshes).export(tmp_path / "mesh.stl")
-        return tmp_path / "mesh.stl"
-
-    return save
-
-
 def box(*sides, at=(0, 0, 0)):
     return trimesh.creation.box(sides).apply_translation(at)
 
@@ -146,8 +137,7 @@ def test_a_dense_rounded_cube_is_sound_and_is_a_blank(saved):
         ball[(ball * way > -1e-9).all(axis=1)] + 6 * np.array(way)
         for way in product((-1, 1), repeat=3)
     ]
-    mesh = Manifold.hull_points(np.concatenate(points)).rotate((10, 20, 30)).to_mesh64()
-    path = saved(trimesh.Trimesh(np.array(mesh.vert_properties), np.array(mesh.tri_verts)))
+    path = saved(Manifold.hull_points(np.concatenate(points)).rotate((10, 20, 30)))
     found = fab.check(path)
     assert found.triangles > 50_000
     assert (len(found.faces), found.alike, found.faults, found.notes) == (6, True, (), ())

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -70,7 +69,7 @@ def test_faces_tile_the_diagram_and_every_value_is_shown(shape):
 
 
 def test_the_d15s_pips_add_up_to_its_rolls_and_can_be_read():
-    diagram = Diagram(make(Path(__file__).parents[1] / "configs/d15.toml").built.dice[0].design.die)
+    diagram = Diagram(make("d15").built.dice[0].design.die)
     pips = {region: len(diagram.within(region, "pip")) for region in diagram.regions}
     rolls = [diagram.roll(region) for region in diagram.regions]
     assert rolls == [pips[a] + sum(pips[b] for b in pips if touch(a, b)) for a in diagram.regions]

@@ -2,10 +2,8 @@
 
 import random
 import re
-import subprocess
 from collections import Counter
 from io import BytesIO
-from pathlib import Path
 
 import pdfplumber
 import pytest
@@ -15,15 +13,12 @@ from fab.errors import BadInput
 from fab.outputs import pdf, svg
 from fab.pipeline import building
 from tests.judges.folding import BadNet, fold, fold_shared
-
-CLASSROOM = Path(__file__).parents[1] / "configs" / "classroom.toml"
+from tests.judges.pages import pdf_texts
 
 
 def page_texts(built):
     [(_, data)] = pdf.files(built)
-    done = subprocess.run(["pdftotext", "-raw", "-", "-"], input=data, capture_output=True)
-    assert not done.stderr
-    return done.stdout.decode().split("\f")[:-1]
+    return pdf_texts(data, "-raw")
 
 
 def shared_pages(built):
@@ -52,7 +47,7 @@ def require_whole_class(built):
 
 @pytest.fixture(scope="module")
 def classroom():
-    return make(CLASSROOM).built
+    return make("classroom").built
 
 
 def test_six_cubes_for_thirty_pupils_take_a_page_each(classroom):

@@ -1,18 +1,15 @@
 """Outside programs open, check and slice what fab writes, and complain when it is damaged."""
 
 from functools import cache
-from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
 import pytest
 
 from fab import make
+from fab.config.files import examples
 from fab.pipeline.writing import render
 from tests.judges import slicers
-
-CONFIGS = Path(__file__).parent.parent / "configs"
-EXAMPLES = sorted(path.stem for path in CONFIGS.glob("*.toml"))
 
 
 def write(built, folder):
@@ -27,13 +24,13 @@ def example(tmp_path_factory):
 
     @cache
     def build(name):
-        built = make(CONFIGS / f"{name}.toml").built
+        built = make(name).built
         return built, write(built, tmp_path_factory.mktemp(name))
 
     return build
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", examples())
 def test_there_is_nothing_to_repair(example, name):
     built, folder = example(name)
     paths = sorted(folder.iterdir())

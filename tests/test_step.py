@@ -1,6 +1,5 @@
 import sys
 from collections import Counter
-from pathlib import Path
 
 import cadquery
 import numpy as np
@@ -8,12 +7,13 @@ import pytest
 from msgspec.structs import replace
 
 import fab
+from fab.config.files import EXAMPLES
 from fab.errors import Unmet
 from fab.geometry.exact import exact_solid
 from fab.outputs import step
 from fab.verify import soundness
 
-SKULL = (Path(__file__).parent.parent / "configs/logos/skull.svg").as_posix()
+SKULL = (EXAMPLES / "configs/logos/skull.svg").as_posix()
 FEW = 'faces = ["", "", "", "", "", 8]'
 DICE = {
     "pips": 'shape = "d6"\nmarks = "pips"',

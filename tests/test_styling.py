@@ -12,7 +12,6 @@ from fab.art.motifs import Motif, Motifs
 from fab.art.strokes import _sized
 from fab.errors import BadInput
 from fab.model import Picture, Typeface, Words
-from fab.outputs.stl import stl_bytes
 from tests.judges import reading
 
 SIX = 'shape="d6"'
@@ -28,15 +27,10 @@ def size(shape):
     return np.ptp(shapely.get_coordinates(shape), axis=0)
 
 
-def flats(die, count):
-    return reading.faces(reading.load(stl_bytes(die.master)), count)
-
-
 def dots(die, count):
     """How many faces of the STL have a dot."""
-    return sum(
-        any(reading.is_round(plan) for plan, _ in face.pockets) for face in flats(die, count)
-    )
+    faces = reading.faces_of(die, count)
+    return sum(any(reading.is_round(plan) for plan, _ in face.pockets) for face in faces)
 
 
 def signed(die):
@@ -115,7 +109,7 @@ def test_dice_with_their_own_numbers_are_judged_as_a_set(make_set):
 
 def test_a_label_can_overrule_its_sign(make_die):
     die = make_die('shape="d10"', "labels={6={sign=false}, 7={sign=true}}")
-    read = {text for face in flats(die, 10) for text in reading.numerals(face)}
+    read = {text for face in reading.faces_of(die, 10) for text in reading.numerals(face)}
     assert {"6", "7.", "9."} <= read
 
 
@@ -140,7 +134,7 @@ def test_highest_and_lowest_label_each_dies_best_and_worst_roll(make_set):
         (6, 1), (0, 1), (0, 10), (None, 1), (2, -3),
     ]  # fmt: skip
     assert {
-        text for face in flats(built.dice[1], 10) for text in reading.numerals(face)
+        text for face in reading.faces_of(built.dice[1], 10) for text in reading.numerals(face)
     }.isdisjoint("01")
 
 
@@ -169,7 +163,7 @@ def test_a_styling_key_that_can_do_nothing_is_noted(make_set):
 
 def test_a_whole_face_shows_its_mark_once_and_large(make_die):
     die = make_die('shape="d4"', 'labels.highest={text="7", whole_face=true}')
-    faces = flats(die, 4)
+    faces = reading.faces_of(die, 4)
     read = sorted("".join(sorted(reading.numerals(face))) for face in faces)
     assert (
         sorted(map(len, read)) == [1, 3, 3, 3] and read[-1] == "7" and "".join(read).count("4") == 2
@@ -183,7 +177,7 @@ def test_a_whole_face_shows_its_mark_once_and_large(make_die):
 def test_an_inverted_numeral_stands_in_a_disc(make_die):
     (plan,) = (
         plan
-        for face in flats(make_die(SIX, "labels.5.invert=true"), 6)
+        for face in reading.faces_of(make_die(SIX, "labels.5.invert=true"), 6)
         for plan, _ in face.pockets
         if reading.is_round(plan.convex_hull)
     )
@@ -200,7 +194,7 @@ def test_a_negative_number_has_a_minus_as_wide_as_a_plus(make_die):
 
 
 def test_eight_pips_on_a_triangle_are_symmetric(make_die):
-    face = max(flats(make_die('shape="d8"', 'marks="pips"'), 8), key=reading.pips)
+    face = max(reading.faces_of(make_die('shape="d8"', 'marks="pips"'), 8), key=reading.pips)
     centres = shapely.get_coordinates([plan.centroid for plan, _ in face.pockets])
     centres -= centres.mean(axis=0)
     assert len(centres) == 8
@@ -242,7 +236,7 @@ def test_a_logo_keeps_both_its_parts_on_dice_of_any_size(make_set, tmp_path):
     for die, count in zip(built.dice, (6, 12, 20)):
         solid = [
             [plan for plan, _ in face.pockets if plan.area > 0.99 * plan.convex_hull.area]
-            for face in flats(die, count)
+            for face in reading.faces_of(die, count)
         ]
         ((bar, blob),) = (sorted(shapely.area(plans)) for plans in solid if len(plans) == 2)
         assert blob / bar == pytest.approx(4.1, abs=0.2)

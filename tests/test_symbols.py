@@ -14,9 +14,9 @@ from fab import limits
 from fab.errors import BadInput
 from fab.model import Picture, Symbol
 from fab.model.symbols import count_symbols, pieces_of
-from fab.outputs.stl import stl_bytes
 from fab.pipeline.writing import render
 from tests.judges import reading
+from tests.judges.meshes import written
 
 SHAPES = {
     "wedge": '<path d="M0 0V8H6z"/>',
@@ -56,7 +56,7 @@ def kind(plan):
 
 def on_faces(built, count=6):
     """For each face of the STL, the outlines of its pockets."""
-    mesh = reading.load(stl_bytes(built.dice[0].master))
+    mesh = written(built.dice[0])
     return [[plan for plan, _ in face.pockets] for face in reading.faces(mesh, count)]
 
 
@@ -123,7 +123,7 @@ def test_shaped_pips_are_counted_from_the_stl(build, shape):
     assert sorted(map(len, faces)) == [1, 2, 3, 4, 5, 6]
     plans = [plan for plans in faces for plan in plans]
     assert all(reading.is_round(plan) if shape == "flat" else kind(plan) == shape for plan in plans)
-    mesh, blank = (reading.load(stl_bytes(b.dice[0].master)) for b in (built, build(marks="none")))
+    mesh, blank = (written(b.dice[0]) for b in (built, build(marks="none")))
     assert blank.volume - mesh.volume == pytest.approx(0.7 * sum(shapely.area(plans)), rel=0.01)
 
 

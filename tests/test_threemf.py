@@ -9,13 +9,13 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
-from manifold3d import Manifold, Mesh64
-from PIL import Image
 
 from fab.errors import BadInput
 from fab.making.plates import PrintedDie, lay_out, plate_notes
 from fab.outputs import threemf
 from fab.outputs.number_rows import decimal_rows, whole_rows
+from tests.judges.meshes import as_manifold
+from tests.judges.pages import pixels
 from tests.judges.slicers import lib3mf_complaints, read_3mf
 
 BOTH = ["set.3mf", "set.prusa.3mf"]
@@ -48,10 +48,6 @@ def filaments_of(path):
     return {die.name: [(p.extruder, p.color) for p in die.parts] for die in read_3mf(path)}
 
 
-def solid(mesh):
-    return Manifold(Mesh64(np.array(mesh.vertices), np.array(mesh.faces, dtype=np.uint64)))
-
-
 def test_each_colour_is_one_filament_in_both_files(write):
     paths = write(TWO_DICE)
     brown, ivory = (1, "#8b4513"), (2, "#fffff0")
@@ -74,7 +70,7 @@ def test_body_and_ink_make_the_blank_with_no_gap_or_overlap(write, keys):
         body, ink = (part.mesh for part in read_3mf(path)[0].parts)
         assert ink.volume > 10
         assert body.volume + ink.volume == pytest.approx(16**3, abs=0.005)
-        assert (solid(body) + solid(ink)).volume() == pytest.approx(16**3, abs=0.005)
+        assert (as_manifold(body) + as_manifold(ink)).volume() == pytest.approx(16**3, abs=0.005)
         assert body.bounds[0, 2] == ink.bounds[0, 2] == 0
 
 
@@ -113,8 +109,8 @@ def test_both_files_carry_a_thumbnail_of_the_dice(write):
         with ZipFile(path) as archive:
             links = archive.read("_rels/.rels").decode()
             target = re.search(r'Target="/([^"]*)" Type="[^"]*/metadata/thumbnail"', links)[1]
-            pixels = np.array(Image.open(BytesIO(archive.read(target))).convert("RGB"), dtype=int)
-        assert (pixels[..., 1] > pixels[..., 0] + 60).mean() > 0.05
+            seen = pixels(archive.read(target))
+        assert (seen[..., 1] > seen[..., 0] + 60).mean() > 0.05
 
 
 def test_the_same_set_has_the_same_bytes(make_set):

@@ -16,9 +16,7 @@ def test_random_configs_give_a_sound_die_or_a_clear_refusal(first, tmp_path):
 
 
 def test_a_d20_in_a_sample_of_the_installed_fonts():
-    # Those that tests/install-tools installs, so that the sample is the same everywhere.
-    families = ("Cantarell-", "DejaVuSerif-Bold.", "EBGaramond12-", "Inter", "LiberationS")
-    files = [p for p in fonts.font_files("/usr/share/fonts") if p.name.startswith(families)]
+    files = fonts.installed_for_tests()
     chance = random.Random(20)
     kinds = [
         [path for path in files if path.suffix == ".otf"],

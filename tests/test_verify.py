@@ -19,6 +19,7 @@ from fab.model import Artwork, Engraving, Frame, Goal, Mesh, Part, Pip
 from fab.pipeline.originals import LoadedOriginals
 from fab.solids.surface import components, weld
 from fab.verify import check_die, check_master, check_total, read_back
+from tests.judges.meshes import as_trimesh
 
 D20 = 'shape = "d20"'
 DRAFTED = 'shape = "d20"\ndraft_degrees = 8'
@@ -102,7 +103,7 @@ def test_sound_dice_pass_with_the_figures_that_trimesh_finds(die, keys):
     built = die(keys)
     checks, figures, _ = check_die(built.design, built.parts)
     assert [check for check in checks if not check.passed] == []
-    judge = trimesh.Trimesh(built.body.vertices, built.body.triangles)
+    judge = as_trimesh(built.body)
     assert figures.volume_mm3 == pytest.approx(judge.volume, rel=1e-6)
     off_centre = 1000 * np.linalg.norm(judge.center_mass)
     assert figures.off_centre_open_um == pytest.approx(off_centre, abs=0.01)
@@ -212,7 +213,7 @@ def test_pockets_fail_only_if_they_really_meet(die, first, second, meet):
     design = die('shape = "d6"').design
     design = squares(design, {0: first, design.blank.body.neighbors[0][0]: second})
     mesh = engrave(design)
-    assert trimesh.Trimesh(mesh[0].mesh.vertices, mesh[0].mesh.triangles).is_watertight
+    assert as_trimesh(mesh[0].mesh).is_watertight
     assert ("pockets" in failures(design, mesh)) == meet
 
 

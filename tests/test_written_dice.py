@@ -4,23 +4,20 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import trimesh
 
 import fab
 from fab import make
 from fab.config.files import examples
-from fab.outputs.stl import stl_bytes
 from tests.judges import reading
-
-
-def read_faces(die, count):
-    return reading.faces(reading.load(stl_bytes(die.master)), count)
+from tests.judges.meshes import written
 
 
 def test_cookies_and_cream_have_sichermans_pips(run_fab, tmp_path):
     said = run_fab("build", "cookies-and-cream.toml").stdout
     folder = tmp_path / "out" / "cookies-and-cream"
     for name, wanted in [("cookies", [1, 2, 2, 3, 3, 4]), ("cream", [1, 3, 4, 5, 6, 8])]:
-        mesh = reading.load(folder / f"{name}.stl")
+        mesh = trimesh.load_mesh(folder / f"{name}.stl")
         assert sorted(map(reading.pips, reading.faces(mesh, 6))) == wanted
         assert mesh.extents == pytest.approx([16, 16, 16], abs=1e-4)
         assert mesh.bounds[0, 2] == 0
@@ -30,7 +27,7 @@ def test_cookies_and_cream_have_sichermans_pips(run_fab, tmp_path):
 
 
 def test_the_d15_rolls_1_to_15_with_48_pips():
-    found = read_faces(make("d15").built.dice[0], 30)
+    found = reading.faces_of(make("d15").built.dice[0], 30)
 
     def roll(face):
         return sum(map(reading.pips, [face, *reading.neighbours(found, face, 4)]))
@@ -41,7 +38,7 @@ def test_the_d15_rolls_1_to_15_with_48_pips():
 
 
 def test_the_dodecahedral_d6_has_seven_pips():
-    found = read_faces(make("dodecahedral-d6").built.dice[0], 12)
+    found = reading.faces_of(make("dodecahedral-d6").built.dice[0], 12)
     rolls = [sum(map(reading.pips, [face, *reading.neighbours(found, face, 5)])) for face in found]
     assert sum(map(reading.pips, found)) == 7
     assert sorted(rolls) == sorted([*range(1, 7)] * 2)
@@ -50,7 +47,7 @@ def test_the_dodecahedral_d6_has_seven_pips():
 @pytest.mark.parametrize("name", ["corner-d6", "cuboctahedral-d6"])
 def test_corner_dice_roll_1_to_6(name):
     die = make(name).built.dice[0]
-    found = read_faces(die, 14)
+    found = reading.faces_of(die, 14)
     squares, corners = found[:6], found[6:]
     rolls = [sum(reading.pips(c) for c in corners if c.normal @ top.normal > 0) for top in squares]
     assert sorted(rolls) == [1, 2, 3, 4, 5, 6]
@@ -59,7 +56,7 @@ def test_corner_dice_roll_1_to_6(name):
 
 
 def test_an_edge_die_holds_its_pips_on_chamfers(make_die):
-    found = read_faces(
+    found = reading.faces_of(
         make_die('shape="d6"', 'read="top edges"', "faces=[1,0,2,0,1,3,0,0,1,2,0,1]"), 18
     )
     on_edges = [face for face in found if np.abs(face.normal).max() < 0.9]
@@ -74,7 +71,7 @@ def all_numerals(mesh, count):
 
 
 def test_a_d20_reads_back_with_its_usual_neighbours(make_die):
-    found = read_faces(make_die('shape="d20"'), 20)
+    found = reading.faces_of(make_die('shape="d20"'), 20)
     value = {id(face): int(reading.numerals(face)[0].strip(".")) for face in found}
     assert sorted(text for face in found for text in reading.numerals(face)) == D20
     assert {value[id(f)] + value[id(reading.opposite(found, f))] for f in found} == {21}
@@ -84,13 +81,13 @@ def test_a_d20_reads_back_with_its_usual_neighbours(make_die):
 
 
 def test_the_reader_fails_on_mirrored_numerals(make_die):
-    mesh = reading.load(stl_bytes(make_die('shape="d20"').master))
+    mesh = written(make_die('shape="d20"'))
     mesh.apply_scale([-1, 1, 1])
     assert sum("?" in text for text in all_numerals(mesh, 20)) >= 15
 
 
 def test_the_reader_fails_on_a_missing_numeral(make_die):
-    mesh = reading.load(stl_bytes(make_die('shape="d20"', 'labels.7=""').master))
+    mesh = written(make_die('shape="d20"', 'labels.7=""'))
     assert all_numerals(mesh, 20) == [text for text in D20 if text != "7"]
 
 
@@ -100,7 +97,7 @@ def test_every_family_is_fair_closed_and_rightly_numbered(make_die, shape):
     digits = "23457"
     values = [int(a + b + c) for a in ["", *digits] for b in digits for c in digits][: shape.faces]
     die = make_die(f'shape="{shape.name}"', f"faces={values}")
-    mesh = reading.load(stl_bytes(die.master))
+    mesh = written(die)
     assert die.design.blank.rounding_mm > 0
     assert mesh.is_volume and mesh.body_count == 1 and mesh.euler_number == 2
     marked = [
@@ -115,7 +112,7 @@ def test_every_family_is_fair_closed_and_rightly_numbered(make_die, shape):
 
 
 def test_a_d4_shows_the_roll_three_times_round_its_tip(make_die):
-    found = read_faces(make_die('shape="d4"'), 4)
+    found = reading.faces_of(make_die('shape="d4"'), 4)
     for table in found:
         others = [set(reading.numerals(face)) for face in found if face is not table]
         assert set.intersection(*others) == set("1234") - set(reading.numerals(table))
@@ -126,7 +123,7 @@ def test_a_d4_shows_the_roll_three_times_round_its_tip(make_die):
 def test_any_count_of_pips_fits_any_face(make_die, shape, faces, count):
     values = [count, 1] + [0] * (faces - 2)
     die = make_die(f'shape="{shape}"', "size_mm=40", 'marks="pips"', f"faces={values}")
-    found = read_faces(die, faces)
+    found = reading.faces_of(die, faces)
     assert sorted(map(reading.pips, found)) == sorted(values)
     areas = [plan.area for face in found for plan, _ in face.pockets]
     assert np.ptp(areas) < 0.01 * areas[0]
@@ -137,7 +134,7 @@ def test_any_count_of_pips_fits_any_face(make_die, shape, faces, count):
 )
 def test_balanced_dice_are_within_a_micron(make_die, shape):
     def off_centre(*more):
-        mesh = reading.load(stl_bytes(make_die(f"shape={shape}", *more).master))
+        mesh = written(make_die(f"shape={shape}", *more))
         return 1000 * np.linalg.norm(mesh.center_mass - mesh.convex_hull.center_mass)
 
     assert off_centre("balance_mass=true") < 1 < off_centre()

@@ -1,6 +1,5 @@
 """Reads a die back from its STL with trimesh and FreeType, sharing no code with the builder."""
 
-import io
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,6 +8,8 @@ import numpy as np
 import shapely
 import trimesh
 from PIL import Image, ImageDraw, ImageFont
+
+from tests.judges.meshes import written
 
 OVERPASS = fontpkg_overpass.ROOT / "files" / "Overpass[wght].ttf"
 ANGLES = 180
@@ -29,8 +30,8 @@ class Face:
     """Each hollow's plan as seen from outside, with its depth."""
 
 
-def load(stl):
-    return trimesh.load_mesh(io.BytesIO(stl) if isinstance(stl, bytes) else stl, file_type="stl")
+def faces_of(die, count):
+    return faces(written(die), count)
 
 
 def faces(mesh, count):

@@ -10,10 +10,11 @@ from itertools import combinations, permutations
 import numpy as np
 import shapely
 import trimesh
-from manifold3d import Manifold, Mesh64, OpType
+from manifold3d import Manifold, OpType
 from scipy.spatial import cKDTree
 
 from fab.model import file_stem
+from tests.judges.meshes import as_manifold, as_trimesh
 
 UP, DOWN = (0, 0, 1), (0, 0, -1)
 BELOW_RIM_MM = 2
@@ -21,15 +22,6 @@ BELOW_RIM_MM = 2
 SEEP_MM = 0.002
 """Silicone does not enter a gap this fine."""
 SAMPLE_MM = 1.0
-
-
-def solid(mesh):
-    return Manifold(Mesh64(np.array(mesh.vertices), np.array(mesh.faces, dtype=np.uint64)))
-
-
-def surface(shape):
-    made = shape.to_mesh64()
-    return trimesh.Trimesh(made.vert_properties, made.tri_verts, process=False)
 
 
 def complaints(folder, name, silicone_mm=8, lid_mm=10):
@@ -54,7 +46,7 @@ def complaints(folder, name, silicone_mm=8, lid_mm=10):
 
 def pour(base_mesh, wall_mesh, masters, silicone_mm, lid_mm):
     """The faults, and the volume of body and lid."""
-    base, wall = solid(base_mesh), solid(wall_mesh)
+    base, wall = as_manifold(base_mesh), as_manifold(wall_mesh)
     level = base_mesh.face_normals[:, 2] > 0.9999
     heights = base_mesh.triangles_center[level, 2].round(4)
     areas = {z: base_mesh.area_faces[level][heights == z].sum() for z in sorted(set(heights))}
@@ -70,7 +62,7 @@ def pour(base_mesh, wall_mesh, masters, silicone_mm, lid_mm):
         return ["the wall does not lift off"], 0
 
     inside, fill = wall.hull() - wall, wall.bounding_box()[5] - BELOW_RIM_MM
-    solids = [solid(master).translate((0, 0, -SEEP_MM)) for master in masters.values()]
+    solids = [as_manifold(master).translate((0, 0, -SEEP_MM)) for master in masters.values()]
     everything = Manifold.batch_boolean(solids, OpType.Add)
     above = inside.trim_by_plane(UP, floor + SEEP_MM).trim_by_plane(DOWN, -fill)
     body = above - base - everything
@@ -107,7 +99,7 @@ def opening_faults(master, base, bumps):
     tops = [shapely.Polygon(ring) for ring in base.slice(bottom - SEEP_MM).to_polygons()]
     if face.area < 0.5 or not any(face.hausdorff_distance(top) < 0.02 for top in tops):
         yield "is not open at one face"
-    elif (solid(master).translate((0, 0, SEEP_MM)) ^ bumps).volume():
+    elif (as_manifold(master).translate((0, 0, SEEP_MM)) ^ bumps).volume():
         yield "runs into the base"
 
 
@@ -119,7 +111,7 @@ def thinnest_mm(cavities, bumps, wall, fill):
         return points
 
     groups = [spread(each) for each in cavities]
-    for bump in map(surface, bumps.decompose()):
+    for bump in map(as_trimesh, bumps.decompose()):
         points = spread(bump)
         top = points[points[:, 2] > bump.bounds[1, 2] - SEEP_MM].mean(axis=0)
         above = [n for n, each in enumerate(cavities) if covers(each, top)]
@@ -133,7 +125,7 @@ def thinnest_mm(cavities, bumps, wall, fill):
         for a, b in combinations(range(len(groups)), 2)
     ]
     # The space within the wall is convex, so the nearest of its planes is the nearest wall.
-    inner = surface((wall.hull() - wall).trim_by_plane(UP, 4).trim_by_plane(DOWN, -fill).hull())
+    inner = as_trimesh((wall.hull() - wall).trim_by_plane(UP, 4).trim_by_plane(DOWN, -fill).hull())
     sides = (inner.face_normals[:, 2] > -0.9) & (inner.area_faces > 1)
     normals, points = inner.face_normals[sides], np.concatenate(groups)
     offsets = (normals * inner.triangles_center[sides]).sum(axis=1)

@@ -4,14 +4,14 @@ import subprocess
 
 import numpy as np
 import shapely
-from manifold3d import Manifold, Mesh64
 
 from tests.judges import reading
+from tests.judges.meshes import as_manifold
 
 
 def raised(mesh, count, depth=0.45):
     """For each face, the plans of what stands in its panel at that depth, as seen from outside."""
-    solid = Manifold(Mesh64(np.array(mesh.vertices), np.array(mesh.faces, dtype=np.uint64)))
+    solid = as_manifold(mesh)
     found = []
     for face in reading.faces(mesh, count):
         right = np.cross([0.3, 0.5, 0.8], face.normal)

@@ -3,7 +3,6 @@
 `python -m tests.trials.agreement COUNT [FIRST SEED]` goes on until COUNT have been built.
 """
 
-import random
 import sys
 from collections import Counter
 from itertools import count, islice
@@ -13,14 +12,11 @@ from tempfile import TemporaryDirectory
 import fab
 from fab.config.shape_names import packaged_meshes
 from fab.solids.catalogue import FAMILIES, member_name
+from tests.trials.chance import Chance
 
 
 def random_die(seed):
-    chance = random.Random(seed)
-
-    def between(low, high):
-        return round(low * (high / low) ** chance.random(), 2)
-
+    chance = Chance(seed)
     if (kind := chance.random()) < 0.35:
         die = {"shape": f"d{chance.choice([4, 6, 6, 8, 10, 12, 20, 30, chance.randint(2, 40)])}"}
     elif kind < 0.4:
@@ -29,18 +25,18 @@ def random_die(seed):
         family = chance.choice(FAMILIES)
         faces = chance.choice(family.counts[:8])
         usual = family.proportions(faces)
-        changed = {key: between(0.4 * value, 1.6 * value) for key, value in usual.items()}
+        changed = {key: chance.between(0.4 * value, 1.6 * value) for key, value in usual.items()}
         die = {"shape": member_name(family, faces), "proportions": changed}
     options = {
-        "size_mm": (0.4, between(14, 50)),
-        "chamfer_mm": (0.5, between(0.1, 2)),
-        "clip_corners_mm": (0.45, between(0.5, 7)),
-        "rounding_mm": (0.25, between(0.2, 2)),
-        "round_corners": (0.15, between(0.2, 1)),
+        "size_mm": (0.4, chance.between(14, 50)),
+        "chamfer_mm": (0.5, chance.between(0.1, 2)),
+        "clip_corners_mm": (0.45, chance.between(0.5, 7)),
+        "rounding_mm": (0.25, chance.between(0.2, 2)),
+        "round_corners": (0.15, chance.between(0.2, 1)),
         "marks": (0.2, chance.choice(["pips", "none"])),
         "relief": (0.1, "raised"),
     }
-    return die | {key: value for key, (odds, value) in options.items() if chance.random() < odds}
+    return die | chance.some(options)
 
 
 def disagreements(keys, folder):

@@ -19,7 +19,6 @@ import fab
 from fab.pipeline.writing import render
 from tests.judges import slicers
 
-CONFIGS = Path(__file__).parents[2] / "configs"
 EXTRUDERS = 2
 """Of the printer that the probe gives Cura."""
 
@@ -84,7 +83,7 @@ def prusa_complaints(path):
 
 def main(folder, *examples):
     folder = Path(folder).resolve()
-    for config in sorted(CONFIGS.glob("*.toml")):
+    for config in examples().values():
         if config.stem in examples or not examples:
             for name, data in render(fab.make(config).built, ["3mf"]):
                 path = folder / ("prusa" if name.endswith(".prusa.3mf") else "cura") / name

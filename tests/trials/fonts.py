@@ -19,6 +19,12 @@ def font_files(folder):
     return sorted(files)
 
 
+def installed_for_tests():
+    """Those that tests/install-tools installs, so that a sample is the same everywhere."""
+    families = ("Cantarell-", "DejaVuSerif-Bold.", "EBGaramond12-", "Inter", "LiberationS")
+    return [path for path in font_files("/usr/share/fonts") if path.name.startswith(families)]
+
+
 def standard(ink):
     """A picture moved to its centroid and scaled by its spread."""
     rows, columns = np.nonzero(ink)

@@ -6,7 +6,6 @@ that shows it. The pictures and meshes that the configs name are kept in out/tri
 
 import json
 import os
-import random
 import sys
 from collections import Counter
 from functools import partial
@@ -18,6 +17,7 @@ from fab.config.shape_names import packaged_meshes
 from fab.icon_set import icons
 from fab.solids.catalogue import FAMILIES, member_name
 from tests.trials import random_inputs
+from tests.trials.chance import Chance
 from tests.trials.judged import BATCH, Tally, judge
 
 FONTS = ["Cinzel", "Liberation Serif", "Liberation Sans Bold Italic", "DejaVu Sans Mono", "Inter"]
@@ -55,11 +55,6 @@ def random_shape(chance):
     return {"shape": member_name(family, count), "proportions": proportions, "hand": hand}
 
 
-def some(chance, options):
-    """Each option is its odds and its value."""
-    return {key: value for key, (odds, value) in options.items() if chance.random() < odds}
-
-
 def random_picture(chance, path):
     kind = chance.random()
     if kind < 0.4:
@@ -79,7 +74,7 @@ def random_label(chance, path):
         "invert": (0.15, True),
         "sign": (0.15, chance.random() < 0.7),
     }
-    label, kind = some(chance, options), chance.random()
+    label, kind = chance.some(options), chance.random()
     if kind < 0.35:
         label["text"] = chance.choice(WORDS)
     elif kind < 0.85:
@@ -87,23 +82,23 @@ def random_label(chance, path):
     return label
 
 
-def random_making(chance, between):
+def random_making(chance):
     options = {
-        "size_mm": (0.6, between(14, 70)),
-        "depth_mm": (0.4, between(0.2, 1.6)),
-        "rounding_mm": (0.4, chance.choice([0, between(0.05, 2), between(0.3, 1.5)])),
-        "round_corners": (0.12, between(0.1, 1)),
-        "chamfer_mm": (0.1, between(0.1, 1.5)),
-        "clip_corners_mm": (0.1, between(0.8, 4)),
-        "draft_degrees": (0.12, between(1, 12)),
+        "size_mm": (0.6, chance.between(14, 70)),
+        "depth_mm": (0.4, chance.between(0.2, 1.6)),
+        "rounding_mm": (0.4, chance.choice([0, chance.between(0.05, 2), chance.between(0.3, 1.5)])),
+        "round_corners": (0.12, chance.between(0.1, 1)),
+        "chamfer_mm": (0.1, chance.between(0.1, 1.5)),
+        "clip_corners_mm": (0.1, chance.between(0.8, 4)),
+        "draft_degrees": (0.12, chance.between(1, 12)),
         "balance_mass": (0.06, True),
         "supports": (0.04, "fins"),
         "bumpers": (0.04, True),
     }
-    return some(chance, options)
+    return chance.some(options)
 
 
-def random_marks(chance, between):
+def random_marks(chance):
     options = {
         "font": (0.4, chance.choice(FONTS)),
         "marks": (0.3, chance.choice(["pips", "pips", "pips", "braille", "braille", "none"])),
@@ -111,25 +106,22 @@ def random_marks(chance, between):
         "underline": (0.3, chance.choice(["bar", "none"])),
         "letter_spacing": (0.15, round(chance.uniform(-0.2, 0.3), 3)),
         "thicken_mm": (0.15, round(chance.uniform(-0.05, 0.4), 3)),
-        "mark_scale": (0.15, between(0.5, 1.1)),
+        "mark_scale": (0.15, chance.between(0.5, 1.1)),
         "numeral_turn_degrees": (0.08, chance.choice([90, -90, 180, chance.randint(-45, 45)])),
-        "numeral_height_mm": (0.04, between(2, 6)),
+        "numeral_height_mm": (0.04, chance.between(2, 6)),
         "layout": (0.15, chance.choice(["spindown", "as listed"])),
     }
-    return some(chance, options)
+    return chance.some(options)
 
 
 def random_config(seed, folder):
     """Any files that it names are written to the folder."""
-    chance = random.Random(seed)
-
-    def between(low, high):
-        return round(low * (high / low) ** chance.random(), 2)
+    chance = Chance(seed)
 
     def file(name):
         return folder / f"s{seed}-{name}"
 
-    die = random_shape(chance) | random_making(chance, between) | random_marks(chance, between)
+    die = random_shape(chance) | random_making(chance) | random_marks(chance)
     config = {"dice": {"die": die}}
     kind = chance.random()
     if kind < 0.08:
@@ -141,7 +133,7 @@ def random_config(seed, folder):
         if kind < 0.18:
             config["symbols"] = {
                 name: {"image": random_picture(chance, file(name))}
-                | some(chance, {"ink": (0.3, "gold"), "invert": (0.1, True)})
+                | chance.some({"ink": (0.3, "gold"), "invert": (0.1, True)})
                 for name in "ab"
             }
             shown = {"marks": "pips", "pip_shape": "a"}
@@ -156,9 +148,9 @@ def random_config(seed, folder):
         die.pop("size_mm", None)
     if chance.random() < 0.35 and "symbols" not in config:
         label = random_label(chance, file("label"))
-        label |= some(chance, {"whole_face": (0.5 * (die["shape"] == "d4"), True)})
+        label |= chance.some({"whole_face": (0.5 * (die["shape"] == "d4"), True)})
         die["labels"] = {chance.choice(["highest", "lowest"]): label}
-    extra = some(chance, {"3mf": (0.12, None), "mould": (0.04, None)})
+    extra = chance.some({"3mf": (0.12, None), "mould": (0.04, None)})
     return config | {"output": {"formats": ["stl", *extra]}}
 
 

@@ -3,17 +3,17 @@
 Each font under the folders gets one die, with a seeded size, draft, thickening and spacing.
 """
 
-import random
 import sys
-from pathlib import Path
 
+from tests.trials.chance import Chance
+from tests.trials.fonts import font_files
 from tests.trials.judged import judge
 
 WORDS = ["Hit", "MISS!", "one\ntwo", "ffi", "R&D", "12\n34", "-2", "NO", "ON", "i j", "+6", "Quay"]
 
 
 def config(font, seed):
-    chance = random.Random(f"{font.name} {seed}")
+    chance = Chance(f"{font.name} {seed}")
     options = {
         "size_mm": (0.6, round(12 * 8 ** chance.random())),
         "draft_degrees": (0.25, round(chance.uniform(1, 10), 1)),
@@ -22,7 +22,7 @@ def config(font, seed):
         "underline": (0.4, "bar"),
         "mark_scale": (0.15, round(chance.uniform(0.4, 1), 2)),
     }
-    die = {key: value for key, (odds, value) in options.items() if chance.random() < odds}
+    die = chance.some(options)
     die["font"] = str(font)
     die["shape"] = chance.choice(["d4", "d6", "d10", "d00", "d12", "d12", "d20"])
     if die["shape"] == "d6":
@@ -35,5 +35,4 @@ def trial(fonts, seed=0):
 
 
 if __name__ == "__main__":
-    found = [path for folder in sys.argv[1:] for path in Path(folder).rglob("*.[ot]tf")]
-    print(trial(sorted(path for path in found if not path.is_symlink())))
+    print(trial([path for folder in sys.argv[1:] for path in font_files(folder)]))
