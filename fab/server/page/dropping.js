@@ -7,7 +7,7 @@ import { dieScope, labelScope, scopeOf, setScope } from "./scopes.js";
 import { dieNamed, edit, select, selectedDie, show, ui } from "./store.js";
 
 export const ACCEPTED = {
-  picture: [".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"],
+  picture: [".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif"],
   font: [".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"],
   mesh: [".stl", ".obj", ".off", ".3mf"],
 };
