@@ -69,7 +69,7 @@ function drop(event) {
   else if (is("font")) dropFont(file, die);
   else if (is("mesh")) sendFile(file, meshDie(file.name));
   else if (/\.zip$/i.test(file.name)) refuse("Unzip it, and drop one of the files from inside.");
-  else refuse(`${file.name} is not a picture, a font or a mesh.`);
+  else refuse(`fab cannot read ${file.name}. It takes ${Object.values(ACCEPTED).flat().join(" ")}`);
 }
 
 export const dropHandlers = {
