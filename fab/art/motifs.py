@@ -54,6 +54,8 @@ class Motif(Struct, frozen=True, eq=False, dict=True):
     symbols: frozenset[str] = frozenset()
     tolerance: float = USUAL_TOLERANCE
     """That of `outline`."""
+    is_inverted: bool = False
+    """Whether it is read by what it leaves standing."""
 
     @cached_property
     def outline(self) -> MultiPolygon:
@@ -121,7 +123,8 @@ class Motifs:
             from fab.art.pictures import load_picture
 
             with under_key(key):
-                self._images[picture] = _traced(load_picture(picture.source, invert=picture.invert))
+                tracing = load_picture(picture.source, invert=picture.invert)
+                self._images[picture] = _traced(tracing, picture.invert)
         return self._images[picture]
 
 
@@ -158,10 +161,10 @@ def _text(
 
 
 @lru_cache(maxsize=limits.FACES)
-def _traced(tracing: "Tracing") -> Motif:
+def _traced(tracing: "Tracing", is_inverted: bool) -> Motif:
     from fab.art.pictures import FIRST_TOLERANCE
 
-    motif = Motif("image", tracing.outline, tolerance=FIRST_TOLERANCE)
+    motif = Motif("image", tracing.outline, tolerance=FIRST_TOLERANCE, is_inverted=is_inverted)
     points = int(shapely.get_num_coordinates(motif.outline))
     limits.require_at_most(points, limits.MARK_POINTS, "points in one mark", "Simplify the drawing")
     return motif
@@ -196,7 +199,7 @@ def with_sign(motif: Motif, sign: signs.Sign, turn: Floats) -> Motif:
     def draw(tolerance: float) -> MultiPolygon:
         return outline.merged([motif.draw(tolerance), mark])
 
-    return Motif(motif.kind, draw, tolerance=motif.tolerance)
+    return Motif(motif.kind, draw, tolerance=motif.tolerance, is_inverted=motif.is_inverted)
 
 
 @lru_cache(maxsize=64)
@@ -217,7 +220,7 @@ def inverted(motif: Motif) -> Motif:
         shape = outline.polygons(sunken - motif.draw(tolerance))
         return outline.moved(outline.moved(shape, (-centre.x, -centre.y)), (0, 0), 0.5 / radius)
 
-    return Motif("image", draw, tolerance=motif.tolerance)
+    return Motif("image", draw, tolerance=motif.tolerance, is_inverted=True)
 
 
 def _round_arrow(tolerance: float) -> MultiPolygon:

@@ -57,6 +57,10 @@ def _sized(motif: Motif, scale: float, thicken: float) -> MultiPolygon:
         if broken or _counters(shape, (4 * CLEAN_MM) ** 2) < _counters(plain, _SPECK * plain.area):
             raise _Spoilt("would run together" if thicken > 0 else "would break up")
     cleaned = outline.clean(shape)
+    if motif.is_inverted and thicken > 0:
+        standing = _standing(plain)
+        if (standing - _standing(cleaned).buffer(thicken)).area > _MOST_LOST * standing.area:
+            raise _Spoilt("would be cut away")
     if cleaned.area <= (1 - _MOST_LOST) * shape.area:
         raise _Spoilt("are too fine to engrave")
     return (
@@ -68,6 +72,10 @@ def _counters(shape: MultiPolygon, least_area: float) -> int:
     """Its holes, leaving out specks."""
     holes = (shapely.Polygon(ring) for part in shape.geoms for ring in part.interiors)
     return sum(hole.area > least_area for hole in holes)
+
+
+def _standing(shape: MultiPolygon) -> shapely.Geometry:
+    return outline.merged([shapely.Polygon(part.exterior) for part in shape.geoms]) - shape
 
 
 def _with_hairlines(shape: MultiPolygon, cleaned: MultiPolygon) -> MultiPolygon:
