@@ -12,6 +12,7 @@ from fab.errors import FabError
 from fab.geometry import pockets
 from fab.geometry.triangulation import triangulate
 from fab.model import Engraving
+from tests.judges.slicers import complaints
 
 
 def written(tmp_path, **keys):
@@ -178,3 +179,30 @@ def test_a_shared_key_that_fails_names_its_die():
 def test_six_faces_with_none_on_top_are_not_held_to_the_custom_of_a_d6(make_die):
     die = make_die('shape = "trigonal twisted trapezohedron"').design.die
     assert sorted(die.values) == [1, 2, 3, 4, 5, 6] and not die.reading.tops
+
+
+def test_a_narrow_chamfer_keeps_its_corners_when_rounded_and_trimmed():
+    keys = {"rounding_mm": 0.14, "round_corners": 0.18, "chamfer_mm": 0.45, "marks": "none"}
+    assert fab.make({"dice": {"d37": keys}})["d37"].mesh.is_watertight
+
+
+@pytest.mark.parametrize(
+    ("label", "thicken"), [({"text": "8.8"}, 0.345), ({"image": "lucide:sword"}, 0.26)]
+)
+def test_thickening_may_not_cut_away_an_inverted_mark(label, thicken):
+    keys = {"letter_spacing": -0.088, "mark_scale": 0.82, "labels": {"4": label | {"invert": True}}}
+    error = refusal({"dice": {"d4": keys | {"thicken_mm": thicken}}})
+    assert error.key == "dice.d4.thicken_mm" and "cut away" in error.cause
+    assert fab.make({"dice": {"d4": keys | {"thicken_mm": error.most}}})["d4"].mesh.is_watertight
+
+
+def test_a_flip_that_leaves_a_sliver_is_followed_by_another(tmp_path):
+    symbols = {
+        "a": "lucide:credit-card-plus",
+        "b": {"image": "lucide:triangle-dashed", "invert": True},
+    }
+    faces = ["{b}\nHIT", "{a}{a}", "{a}{b}{a}", "{b} x3", "{a}{a}", "-1{b}", "{a}", "{b}"]
+    keys = {"size_mm": 15.92, "depth_mm": 0.22, "rounding_mm": 0.21, "clip_corners_mm": 1.35}
+    dice = {"d8": keys | {"font": "Cinzel", "faces": faces}}
+    fab.build({"symbols": symbols, "dice": dice}, tmp_path, "stl")
+    assert complaints([tmp_path / "d8.stl"]) == []

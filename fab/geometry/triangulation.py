@@ -11,8 +11,8 @@ from fab.arrays import Floats, Ints
 
 _SLIVER = 2e-4
 """A triangle's height, relative to the region's reach."""
-_FLAT = 1e-7
-"""The same, where float32 leaves it none."""
+_FLAT = 2e-5
+"""The same, where float32 no longer gives its normal."""
 _SPREAD = 10
 """Flips spread to triangles this many times as high, which can stand in a sliver's way."""
 

@@ -18,6 +18,9 @@ from fab.solids.manifolds import hull_of
 from fab.solids.trimming import Trimmed
 from fab.tolerances import CURVE_MM
 
+_CLEAR_MM = 1e-4
+"""A point any nearer to a flat's plane could take the place of its corner in the hull."""
+
 
 @lru_cache(maxsize=8)
 def trimmed_shell(blank: Blank) -> Shell:
@@ -26,7 +29,8 @@ def trimmed_shell(blank: Blank) -> Shell:
     curved = [_cap(core, cap) * (1 + radius / core.radius) for cap in core.caps]
     if radius:
         curved += [*_rounded_corners(core, radius), *_rounded_arcs(core, radius)]
-    vertices, triangles = hull_of(np.concatenate(outlines + curved))
+    below = _below_flats(core, np.concatenate(curved), _CLEAR_MM - radius)
+    vertices, triangles = hull_of(np.concatenate([*outlines, below]))
     numbers = {point: number for number, point in enumerate(map(tuple, vertices.tolist()))}
     flats = tuple(
         [numbers[point] for point in map(tuple, outline.tolist()) if point in numbers]
@@ -84,7 +88,10 @@ def _cap(core: Trimmed, cap: int) -> Floats:
         angles = np.arccos(ends @ middle / core.radius**2)[:, None]
         ring = np.sin((1 - share) * angles) * middle + np.sin(share * angles) * ends
         found.append(unit(ring) * core.radius)
-    points = np.concatenate(found)
     # A cap's rim curves inward, so some of the way to it may lie over a flat.
-    heights = points @ patches.normals[: core.flats].T - patches.offsets[: core.flats]
-    return points[heights.max(axis=1) < -CURVE_MM]
+    return _below_flats(core, np.concatenate(found), CURVE_MM)
+
+
+def _below_flats(core: Trimmed, points: Floats, depth: float) -> Floats:
+    heights = points @ core.patches.normals[: core.flats].T - core.patches.offsets[: core.flats]
+    return points[heights.max(axis=1) < -depth]
