@@ -14,6 +14,7 @@ from fab.verify.recognition import Reader
 from tests.trials import fonts, sound_fonts
 
 TURNED_I = {"text": "i", "sign": True, "turn_degrees": 180}
+TINY_AND_SIGNED = {"scale": 0.53, "sign": True}
 SYMBOLS = {"s": "lucide:sword", "t": {"image": "lucide:shield", "invert": True}}
 
 
@@ -27,6 +28,7 @@ SYMBOLS = {"s": "lucide:sword", "t": {"image": "lucide:shield", "invert": True}}
         {"shape": "d4", "underline": "none", "labels": {"4": {"sign": True, "whole_face": True}}},
         {"shape": "d8", "underline": "bar", "labels": {"4": TURNED_I}, "draft_degrees": 9},
         {"shape": "d6", "labels": {"4": {"text": "_", "sign": True}}, "font": "Liberation Serif"},
+        {"shape": "d48", "font": "Cinzel", "underline": "bar", "labels": {"1": TINY_AND_SIGNED}},
         {"shape": "d4", "read": "bottom edge", "faces": [6, 9, "reroll", "up"]},
         {"shape": "d6", "faces": ["{s}{t}", "{s} x2", "6{t}", "9{t}", "{s}\nHIT\nME", " "]},
         {"shape": "d6", "faces": ["אב 12", "ab גד", "سلام", "−", "+", "·"], "font": "DejaVu Sans"},

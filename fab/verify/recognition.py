@@ -112,15 +112,18 @@ class Reader(Struct, frozen=True):
             return Match(cut.boundary.tails) if _is_open_ring(cut.boundary) else None
         drawings = partial(draw, item, self.originals)
         tooling = Tooling(growth, cut.depth * tan(radians(self.art.draft_degrees)))
-        for quick in (True, False):
-            for mark, aside in _without_sign(cut, element.placement.turn_degrees):
-                if quick:
-                    fit = coincide(mark, drawings(False), growth)
-                else:
-                    fit = match(mark, drawings, tooling)
-                if fit and len(fit.spare + aside) < 2:
-                    return Match(fit.drawn, fit.spare + aside)
+        splits = partial(_without_sign, cut, element.placement.turn_degrees)
+        for mark, aside in splits():
+            if fit := coincide(mark, drawings(False), growth):
+                return Match(fit.drawn, aside)
+        # What looks like a sign is set aside first, or a tiny 1 could take its bar for its foot.
+        for mark, aside in sorted(splits(), key=lambda split: not self._is_signed(*split)):
+            if (fit := match(mark, drawings, tooling)) and len(fit.spare + aside) < 2:
+                return Match(fit.drawn, fit.spare + aside)
         return None
+
+    def _is_signed(self, mark: Boundary, aside: tuple[Points, ...]) -> bool:
+        return any(self._sign(piece, mark.tails) for piece in aside)
 
     def _sign(self, spare: Points, drawn: Points) -> str | None:
         """None where what is spare is neither a bar underneath nor a dot at the bottom right."""
