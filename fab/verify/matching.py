@@ -48,6 +48,8 @@ class Match(Struct, frozen=True):
     """Round the drawing, as it lies on the face."""
     spare: tuple[Points, ...] = ()
     """Round each piece of the shape that is no part of the drawing."""
+    lost: float = 0
+    """The share of the drawing that the shape lacks."""
 
 
 def match(found: Boundary, draw: Callable[[bool], Redrawing], tooling: Tooling) -> Match | None:
@@ -159,7 +161,8 @@ def _by_area(
     may_touch = 2 * tooling.growth + 2 * slack > _LEAST_SIGN_GAP * overlay[0]
     if spare and not may_touch and shapely.dwithin(spare[0], drawn, slack + CURVE_MM):
         return None
-    return Match(boundary_of(drawn).tails, tuple(boundary_of(piece).tails for piece in spare))
+    pieces = tuple(boundary_of(piece).tails for piece in spare)
+    return Match(boundary_of(drawn).tails, pieces, lost.area / drawn.area)
 
 
 def _wider_than(area: shapely.Geometry, radius: float) -> list[shapely.Geometry]:

@@ -21,6 +21,7 @@ from fab.verify.redrawing import DISC, Originals, draw
 
 _MOST_TUCKED = 0.2
 """A dot may be tucked under an overhang to this share of the width from the left."""
+_NOTHING_LOST = 0.01
 _OUT_OF_ROUND = 0.25
 _LARGEST_NUB = 0.5
 """What shows of a dot that thickening has joined to its numeral, relative to that."""
@@ -114,16 +115,17 @@ class Reader(Struct, frozen=True):
         tooling = Tooling(growth, cut.depth * tan(radians(self.art.draft_degrees)))
         splits = partial(_without_sign, cut, element.placement.turn_degrees)
         for mark, aside in splits():
-            if fit := coincide(mark, drawings(False), growth):
+            fit = coincide(mark, drawings(False), growth)
+            if fit and all(self._sign(piece, fit.drawn) for piece in aside):
                 return Match(fit.drawn, aside)
-        # What looks like a sign is set aside first, or a tiny 1 could take its bar for its foot.
-        for mark, aside in sorted(splits(), key=lambda split: not self._is_signed(*split)):
+        # The best is taken, since a tiny 1 and its bar also pass for a taller 1.
+        fits = []
+        for mark, aside in splits():
             if (fit := match(mark, drawings, tooling)) and len(fit.spare + aside) < 2:
-                return Match(fit.drawn, fit.spare + aside)
-        return None
-
-    def _is_signed(self, mark: Boundary, aside: tuple[Points, ...]) -> bool:
-        return any(self._sign(piece, mark.tails) for piece in aside)
+                fits.append(Match(fit.drawn, fit.spare + aside, fit.lost))
+                if fit.lost < _NOTHING_LOST:
+                    break
+        return min(fits, key=lambda fit: fit.lost, default=None)
 
     def _sign(self, spare: Points, drawn: Points) -> str | None:
         """None where what is spare is neither a bar underneath nor a dot at the bottom right."""
