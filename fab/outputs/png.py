@@ -14,7 +14,12 @@ _THUMBNAIL_PIXELS = 400
 
 
 def files(built: BuiltSet) -> Iterator[tuple[str, bytes]]:
-    yield picture_file(built), as_png(whole_set(built.dice))
+    yield picture_file(built), compressed(built.dice)
+
+
+@lru_cache(maxsize=1)
+def compressed(dice: tuple[BuiltDie, ...]) -> bytes:
+    return as_png(whole_set(dice))
 
 
 def thumbnail(built: BuiltSet) -> bytes:

@@ -32,6 +32,7 @@ from fab.pipeline.originals import LoadedOriginals
 from fab.pipeline.remedies import proven
 from fab.pipeline.stopping import require_passed
 from fab.pipeline.together import goal_checks, head_to_head
+from fab.pipeline.writing import load_picture_writers
 from fab.progress import Progress, silent
 from fab.tolerances import BALANCE_MM
 from fab.verify import check_die, check_master, check_values, read_back
@@ -107,7 +108,8 @@ def _make_dice(
     jobs = [partial(_made_or_refused, make, *pair) for pair in pairs]
     kept = max(1, sum(wanted.art.has_pictures for wanted in spec.dice))
     is_much = sum(len(die.values) for _, die in pairs[kept:]) >= _SITES_WORTH_SHARING
-    outcomes = spare.shared(jobs, kept) if spare and is_much else map(call, jobs)
+    idle = partial(load_picture_writers, spec.output.formats)
+    outcomes = spare.shared(jobs, kept, idle) if spare and is_much else map(call, jobs)
     for done, (_, die) in enumerate(pairs):
         progress(f"Modelling {die.name}", done / len(dice))
         match next(outcomes):

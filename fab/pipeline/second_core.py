@@ -43,14 +43,20 @@ class SecondCore:
         """For jobs that only warm its caches. It does them while it has no others."""
         self._send(list(jobs))
 
-    def shared(self, jobs: Sequence[Callable[[], _Result]], kept: int) -> Iterator[_Result]:
-        """Their results, in order. The first `kept` are done in this process."""
+    def shared(
+        self, jobs: Sequence[Callable[[], _Result]], kept: int, idle: Callable[[], object] = object
+    ) -> Iterator[_Result]:
+        """Their results, in order.
+
+        The first `kept` are done in this process, and so is `idle`, while the other does its last.
+        """
         self._start()
         with self._tally:
             self._tally[:] = (batch := self._sent + 1), len(jobs[kept:])
         theirs = self._request(partial(_from_the_back, jobs[kept:], batch))
         for number, job in enumerate(jobs):
             if number >= kept and not _claim(self._tally, batch):
+                idle()
                 yield from reversed(theirs())
                 return
             yield job()

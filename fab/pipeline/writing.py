@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from types import ModuleType
 from typing import TYPE_CHECKING, get_args
 
@@ -94,12 +95,16 @@ def _pictured_files(built: BuiltSet, kinds: Sequence[str]) -> _Files:
     """Once drawn, the picture is compressed in a thread, as that frees Python's lock."""
     if len(kinds) < 2:
         return _files(built, kinds)
-    from concurrent.futures import ThreadPoolExecutor
-
     _writer("png").whole_set(built.dice)
-    with ThreadPoolExecutor(1) as pool:
-        picture = pool.submit(_files, built, ["png"])
-        return _files(built, ["3mf"]) | picture.result()
+    compressing = Thread(target=_writer("png").compressed, args=[built.dice])
+    compressing.start()
+    plates = _files(built, ["3mf"])
+    compressing.join()
+    return plates | _files(built, ["png"])
+
+
+def load_picture_writers(formats: Sequence[str]) -> list[ModuleType]:
+    return [_writer(kind) for kind in _PICTURED if kind in formats]
 
 
 def _unpictured_files(built: BuiltSet, kinds: Sequence[str]) -> _Files:
