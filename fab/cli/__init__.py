@@ -1,5 +1,6 @@
 """The `fab` command. Each subcommand is a module here that imports its machinery when it runs."""
 
+import atexit
 import gc
 import os
 import sys
@@ -62,14 +63,18 @@ def main() -> None:
     gc.set_threshold(200_000)
     # Once a large block is freed, glibc reuses memory for arrays, and stops mapping each afresh.
     bytes(30_000_000)
+    # Registered first, this runs after all other tidying, and skips only the freeing of memory.
+    status: object = None
+    atexit.register(lambda: isinstance(status, int) and os._exit(status))
     try:
         fab(prog_name="fab")
+    except SystemExit as ending:
+        status = ending.code
+        raise
     except OSError as error:
         # Without this, Python would try to flush the same text again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(f"Error: cannot print: {str(error.strerror).lower()}. Send the output elsewhere.")
-    finally:
-        gc.freeze()
 
 
 def _nowhere() -> TextIO:
