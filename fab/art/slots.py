@@ -55,12 +55,14 @@ class Room(Struct, frozen=True, eq=False, dict=True):
         return self.pinned and not self.may_turn and len(self.outline.offsets) == 4
 
     def scaled(self, factor: float) -> "Room":
-        regions = {
-            name: Region(region.normals, region.offsets * factor)
-            for name in self.__struct_fields__
-            if isinstance(region := getattr(self, name), Region)
-        }
-        return replace(self, corners=self.corners * factor, **regions)
+        outline, flat, share, others = (
+            Region(region.normals, region.offsets * factor)
+            for region in (self.outline, self.flat, self.share, self.others)
+        )
+        corners = self.corners * factor
+        return replace(
+            self, outline=outline, flat=flat, share=share, corners=corners, others=others
+        )
 
     def walls(self, depth: float, wall: float = WALL_MM) -> Region:
         """Inside this, a floor stays nearer its own face than the next, with a wall between."""
@@ -75,10 +77,10 @@ class Room(Struct, frozen=True, eq=False, dict=True):
     def comfortable(self, depth: float) -> Region:
         border = _BORDER * self.inner_radius
         walls = self.walls(depth).shrunk(_LEAST_GAP_MM)
-        own = walls.offsets[: len(self.outline.offsets)]
-        np.minimum(own, self.outline.offsets - border, out=own)
+        sides, beyond = np.split(walls.offsets, [len(self.outline.offsets)])
+        offsets = np.append(np.minimum(sides, self.outline.offsets - border), beyond)
         between = self.share.shrunk(max(WALL_MM + _LEAST_GAP_MM, border))
-        return walls & self.flat.shrunk(_LEAST_BORDER_MM) & between
+        return Region(walls.normals, offsets) & self.flat.shrunk(_LEAST_BORDER_MM) & between
 
 
 class Slot(Struct, frozen=True, eq=False):
